@@ -1,28 +1,26 @@
 """From input event to painted pixels, for every control of every lab, in real JupyterLab.
 
-    python -m benchmarks.labs [--stars] [part of a lesson's name ...]
+    python -m benchmarks.labs [--stars] [--scale 2] [part of a lesson's name ...]
 
 The peers are a slider that only changes a label (the floor) and, for each ★ lab, the same
-picture through `interact` and pyplot.
+picture through `interact` and pyplot. `--scale` is the screen's pixels for each CSS pixel.
 """
 
+import argparse
 import re
-import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
 import nbformat
 
-from tests.browser.jupyter import chromium, each_output, jupyterlab
+from tests.browser.jupyter import jupyterlab
 from tests.notebooks import LESSONS, ROOT
 
-CONTROLS = (
-    ".mlcourse-controls > :not(.mlcourse-switch, .mlcourse-picker),"
-    ".mlcourse-timeline > .widget-slider"
-)
+from .tab import chromium_tab
 
-
+PROBE = (Path(__file__).parent / "probe.js").read_text(encoding="utf-8")
 SETUP = f"import sys; sys.path.append({str(ROOT)!r}); from benchmarks import usual_way\n"
 REFERENCE = """
 from benchmarks import reference
@@ -45,52 +43,33 @@ def with_peers(path, folder):
     return folder / path.name, re.findall(lab_name, text, re.S | re.M), star and star[1]
 
 
-def call(function, root, control, number):
-    script = f"(root, [control, n]) => {function}(root, control, n)"
-    return root.evaluate(script, [control.element_handle(), number])
+def latency(tab, count):
+    return median(tab.evaluate(f"latencies(root, slider, {count})"))
 
 
-def latency(root, control, count):
-    times = call("latencies", root, control, count)
-    return median(times) if times else None
-
-
-def headline(root):
+def headline(tab):
     """Latency of the first slider, frames a second in a drag, and frames a second in play."""
-    slider = root.locator(".widget-slider").first
-    figures = [latency(root, slider, 60), call("dragRate", root, slider, 3), None]
-    if root.get_by_role("button", name="Reset").count():
-        root.get_by_role("button", name="Reset").click()
-    play = root.locator(
-        ".mlcourse-timeline button:nth-child(3), .widget-play button:first-child"
-    )
-    if play.count():
-        play.click()
-        figures[2] = root.evaluate("root => frameRate(root, 1)")
-        play.click()
-        root.page.wait_for_timeout(1000)
-    return figures
+    return latency(tab, 60), *map(tab.evaluate, ["dragRate(root, slider, 3)", "playRate(root)"])
 
 
-def measure(page, names, star, every_control):
-    page.evaluate((Path(__file__).parent / "probe.js").read_text(encoding="utf-8"))
+def measure(tab, address, names, star, every_control):
+    tab.send("Page.navigate", url=address)
+    time.sleep(1)
+    tab.evaluate(PROBE)
     names, controls, floor, ours, theirs = iter(names), {}, None, None, []
-    for root in each_output(page, ".mlcourse-lab, .floor, .usual-way"):
-        page.wait_for_timeout(500)
-        kind = root.get_attribute("class")
-        if "floor" in kind:
-            floor = latency(root, root.locator(".widget-slider"), 30)
-        elif "usual-way" in kind:
-            theirs.append(headline(root))
-        else:
+    for number in tab.evaluate("runAll()"):
+        kind = tab.evaluate(f"visit({number})")
+        if kind == "floor":
+            floor = latency(tab, 60)
+        elif kind == "usual-way":
+            theirs.append(headline(tab))
+        elif kind == "mlcourse-lab":
             name = next(names)
-            for control in root.locator(CONTROLS).all() if every_control else []:
-                label = control.inner_text().split("\n")[0].strip()[:24]
-                controls[f"{name}: {label}"] = latency(root, control, 7)
-                root.get_by_role("button", name="Reset").click()
-                page.wait_for_timeout(150)
+            found = tab.evaluate("everyControl(root)") if every_control else {}
+            controls |= {f"{name}: {label}": times for label, times in found.items()}
             if name == star:
-                ours = headline(root)
+                ours = headline(tab)
+    tab.evaluate("shutDown()")
     return controls, floor, ours, theirs
 
 
@@ -107,39 +86,37 @@ def row(title, ours, theirs, with_quick_artists=(None,)):
     print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
-def reference_rows(server):
+def reference_rows(server, scale):
     """Against plain matplotlib under `interact`, as most notebooks would draw it."""
     for kind, title in [("quick", "with `plots`"), ("plain", "in plain matplotlib")]:
         peer = "usual_way.with_interact(live, reference.plain)"
-        with server.open([SETUP + REFERENCE.format(kind), peer]) as page:
-            _, _, ours, theirs = measure(page, [kind], kind, every_control=False)
+        address = server.address_of([SETUP + REFERENCE.format(kind), peer])
+        with chromium_tab(scale) as tab:
+            _, _, ours, theirs = measure(tab, address, [kind], kind, every_control=False)
         row(f"reference picture, {title}", ours, *theirs)
 
 
-def main(wanted, every_control):
+def main(wanted, every_control, scale):
     controls, floors = {}, []
     print("| lab | to pixels, ms | drag, frames/s | play, frames/s | ms, peer with `plots` |")
     print("| --- " * 5 + "|")
-    with (
-        chromium() as browser,
-        jupyterlab(browser) as server,
-        tempfile.TemporaryDirectory() as folder,
-    ):
+    with jupyterlab(browser=None) as server, tempfile.TemporaryDirectory() as folder:
         if not wanted or "reference" in wanted:
-            reference_rows(server)
+            reference_rows(server, scale)
         for path in LESSONS:
             if wanted and not any(part in path.stem for part in wanted):
                 continue
             copy, names, star = with_peers(path, Path(folder))
-            with server.open(copy) as page:
-                found, floor, ours, theirs = measure(page, names, star, every_control)
-            controls |= {f"{path.stem[:2]} {name}": time for name, time in found.items()}
+            with chromium_tab(scale) as tab:
+                address = server.address_of(copy)
+                found, floor, ours, theirs = measure(tab, address, names, star, every_control)
+            controls |= {f"{path.stem[:2]} {name}": times for name, times in found.items()}
             floors.append(floor)
             if star:
                 row(f"★ {path.stem[:2]}", ours, *theirs)
     if not floors:
         return
-    floor, timed = median(floors), {name: time for name, time in controls.items() if time}
+    floor, timed = median(floors), {name: median(ms) for name, ms in controls.items() if ms}
     print(f"\nFloor {floor:.0f} ms.")
     if not timed:
         return
@@ -151,4 +128,8 @@ def main(wanted, every_control):
 
 
 if __name__ == "__main__":
-    main([word for word in sys.argv[1:] if word != "--stars"], "--stars" not in sys.argv)
+    parser = argparse.ArgumentParser()
+    parser.add_argument("wanted", nargs="*")
+    parser.add_argument("--stars", dest="every_control", action="store_false")
+    parser.add_argument("--scale", type=float, default=1)
+    main(**vars(parser.parse_args()))

@@ -1,5 +1,5 @@
 // Runs in the page. Times from an input event to the frame that paints its result.
-() => {
+{
   const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
   const paint = () => new Promise(requestAnimationFrame);
 
@@ -87,6 +87,63 @@
       mouse("mousemove", track.x + (track.width * Math.abs((i % 20) - 10)) / 10));
     mouse("mouseup", track.x);
     await sleep(600);
+    return rate;
+  };
+
+  async function until(find) {
+    for (const start = Date.now(); Date.now() < start + 90_000; await sleep(50)) {
+      if (find()) return;
+    }
+    throw new Error(`Never true: ${find}`);
+  }
+
+  const session = () => window.jupyterapp?.shell.currentWidget?.sessionContext;
+  const button = (root, name) => [...root.querySelectorAll("button")].find((b) => b.innerText.trim() === name);
+  window.shutDown = () => session().shutdown();
+
+  // Runs the notebook, and returns the numbers of the cells that show a widget.
+  window.runAll = async () => {
+    await until(() => session()?.session?.kernel?.status === "idle");
+    await jupyterapp.commands.execute("notebook:run-all-cells");
+    const isWidget = (output) => output.data?.["application/vnd.jupyter.widget-view+json"];
+    return jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, i) =>
+      cell.model.outputs?.toJSON().some(isWidget) ? [i] : []);
+  };
+
+  // Scrolls to that cell, makes its lab or peer the `root`, and returns which of them it is.
+  window.visit = async (number) => {
+    const notebook = jupyterapp.shell.currentWidget.content, cell = notebook.widgets[number].node;
+    await notebook.scrollToItem(number, "end");
+    await until(() => cell.querySelector(".jupyter-widgets, .jp-OutputArea img"));
+    window.root = cell.querySelector(".mlcourse-lab, .floor, .usual-way");
+    if (!root) return null;
+    await until(() => root.querySelector("img, .floor-label"));
+    root.scrollIntoView({ block: "center" });
+    await sleep(500);
+    window.slider = root.querySelector(".widget-slider");
+    return ["mlcourse-lab", "floor", "usual-way"].find((kind) => root.classList.contains(kind));
+  };
+
+  window.everyControl = async (root) => {
+    const times = {};
+    const controls = ".mlcourse-controls > :not(.mlcourse-switch, .mlcourse-picker), .mlcourse-timeline > .widget-slider";
+    for (const control of root.querySelectorAll(controls)) {
+      times[control.innerText.split("\n")[0].trim().slice(0, 24)] = await latencies(root, control, 9);
+      button(root, "Reset").click();
+      await sleep(150);
+    }
+    return times;
+  };
+
+  window.playRate = async (root) => {
+    const play = root.querySelector(".mlcourse-timeline button:nth-child(3), .widget-play button");
+    if (!play) return null;
+    button(root, "Reset")?.click();
+    await sleep(300);
+    play.click();
+    const rate = await frameRate(root, 1);
+    if (play.matches(".widget-play *") || button(root, "Pause")) play.click();
+    await sleep(1000);
     return rate;
   };
 }

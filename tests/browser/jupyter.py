@@ -52,9 +52,8 @@ class JupyterLab:
     def __init__(self, browser, folder, url, token):
         self.browser, self.folder, self.url, self.token = browser, folder, url, token
 
-    @contextlib.contextmanager
-    def open(self, source, run=True):
-        """Open a copy of a notebook, or a new one made of these code cells. Yields the page."""
+    def address_of(self, source):
+        """Store a copy of a notebook, or a new one made of these code cells, and link to it."""
         name = f"{secrets.token_hex(3)}.ipynb"
         if isinstance(source, Path):
             shutil.copy(source, self.folder / (name := source.name))
@@ -64,9 +63,15 @@ class JupyterLab:
             )
             notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
             nbformat.write(notebook, self.folder / name)
-        with self.browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        return f"{self.url}/lab/tree/{name}?reset&token={self.token}"
+
+    @contextlib.contextmanager
+    def open(self, source, run=True, scale=1):
+        """Yields the page, on a screen with `scale` pixels for each CSS pixel."""
+        screen = dict(viewport={"width": 1366, "height": 768}, device_scale_factor=scale)
+        with self.browser.new_context(**screen) as context:
             page = context.new_page()
-            page.goto(f"{self.url}/lab/tree/{name}?reset&token={self.token}")
+            page.goto(self.address_of(source))
             page.wait_for_function(
                 f"{SESSION}?.session?.kernel?.status === 'idle'", timeout=90_000
             )
