@@ -82,9 +82,9 @@
       handle.dispatchEvent(new MouseEvent(type, { bubbles: true, buttons: 1, clientX, clientY: track.y }));
     const box = handle.getBoundingClientRect();
     mouse("mousedown", box.x + box.width / 2);
-    // From end to end and back, three times a second.
+    // From end to end in five steps, so that even a short slider has a new value at each refresh.
     const rate = await frameRate(root, seconds, (i) =>
-      mouse("mousemove", track.x + (track.width * Math.abs((i % 20) - 10)) / 10));
+      mouse("mousemove", track.x + (track.width * Math.abs((i % 10) - 5)) / 5));
     mouse("mouseup", track.x);
     await sleep(600);
     return rate;

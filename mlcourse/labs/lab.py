@@ -157,9 +157,11 @@ class Lab:
                 return
             self.frame = draw_frame(self.canvas, partial(self._draw, seconds), self.frame)
             self.frames_drawn += 1
-            next_in = None if self.timeline is None else self.timeline.show_position()
+            next_in = None if self.timeline is None else self.timeline.next_frame_in()
             self._outdated, self._drawn_at = False, time.monotonic()
             self.screen.frame = self.frame.for_browser(self.frames_drawn, next_in)
+            if self.timeline is not None:  # after the picture, which must not wait for it
+                self.timeline.show_position()
 
     def _draw(self, seconds: float, axes: Sequence[Any]) -> object:
         self.values = {name: control.value for name, control in self.controls.items()}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import RendererAgg
@@ -46,8 +47,8 @@ class Panel:
                 axis.set_major_formatter(ScalarFormatter())
             axis.label.set_text("")
         axes.title.set_text("")
-        axes.set_xlim(0, 1, emit=False, auto=True)
-        axes.set_ylim(0, 1, emit=False, auto=True)
+        axes.viewLim.set_points(np.array([[0.0, 0.0], [1.0, 1.0]]))
+        axes.set_autoscale_on(True)
         axes.set_aspect("auto", adjustable="box", anchor="C")
         axes.set_axis_on()
         self._place(0)
@@ -56,7 +57,10 @@ class Panel:
         """Whether it has dates, categories, a grid, or text too tall for the fixed margins."""
         both, texts = (self.axes.xaxis, self.axes.yaxis), [self.axes.get_title()]
         for axis in both:
-            texts += [axis.get_label_text(), *(label for _, label in fixed_ticks(axis) or [])]
+            texts += [
+                axis.get_label_text(),
+                *(text for _, text in fixed_ticks(axis) or [] if text),
+            ]
         gridded = any(axis.majorTicks[0].gridline.get_visible() for axis in both)
         return gridded or any(axis.have_units() for axis in both) or "\n" in "".join(texts)
 
@@ -121,10 +125,12 @@ class Panel:
         self.axes.apply_aspect()
 
 
-def fixed_ticks(axis: Axis) -> list[tuple[float, str]] | None:
+def fixed_ticks(axis: Axis) -> list[tuple[float, str | None]] | None:
     """The places and labels of the ticks, if they were set by hand."""
     locator = axis.get_major_locator()
     if not isinstance(locator, FixedLocator):
         return None
-    places = list(locator())
-    return list(zip(places, axis.get_major_formatter().format_ticks(places), strict=True))
+    places, formatter = list(locator()), axis.get_major_formatter()
+    if isinstance(formatter, ScalarFormatter):  # slow, and its labels follow from the places
+        return [(place, None) for place in places]
+    return list(zip(places, formatter.format_ticks(places), strict=True))

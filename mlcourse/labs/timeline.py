@@ -76,16 +76,18 @@ class Timeline(widgets.HBox):
         self._run = run
         return tuple(self._states[: self._position + 1])
 
-    def show_position(self) -> float | None:
-        """Update the buttons. Return the seconds until another frame is due, if one is."""
+    def next_frame_in(self) -> float | None:
+        """The seconds until another frame is due, if one is. At the end, stop playing."""
         behind = self._run is not None and len(self._states) <= self._position
         if self._run is None or (self._position == self._last and not behind):
             self.playing = False
+        return 0 if behind else self._frame_seconds if self.playing else None
+
+    def show_position(self) -> None:
         self._shown = self._position
         with self._scrubber.hold_sync(), self._scrubber.hold_trait_notifications():
             # A slider cannot be drawn with no length.
             self._scrubber.max, self._scrubber.value = max(self._last, 1), self._shown
-        return 0 if behind else self._frame_seconds if self.playing else None
 
     def advance(self) -> None:
         if self.playing and len(self._states) > self._position:

@@ -1,5 +1,6 @@
 """Three light artists. Matplotlib's own text, legend and image take most of a frame's time."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -50,6 +51,11 @@ def outline(text: str, weight: str = "normal") -> tuple[Path, float]:
     return Path(np.concatenate(corners), np.concatenate(codes)), pen
 
 
+def placed(left: float, bottom: float, width: float, height: float) -> Transform:
+    """The transform that stretches the unit square over this box."""
+    return Affine2D.from_values(width, 0, 0, height, left, bottom)
+
+
 def fill(renderer: Any, path: Path, transform: Transform, colour: Any) -> None:
     context = renderer.new_gc()
     context.set_linewidth(0)
@@ -77,25 +83,34 @@ class Words(Artist):
         self.align, self.backing, self.rise = align, backing, rise
         self.path, self.width = outline(text, weight)
 
-    def get_window_extent(self, renderer: Any = None) -> Bbox:
+    def set_clip_path(self, path: Any, transform: Any = None) -> None:
+        """Words may reach outside the axes, so they need no clip box, which is slow to make."""
+
+    def bounds(self, renderer: Any) -> tuple[float, float, float, float]:
         size = renderer.points_to_pixels(self.size)
         width, height = size * self.width, size * CAPITAL_HEIGHT
-        x, y = self.get_transform().transform(self.at)
+        x, y = self.get_transform().transform(self.at).tolist()
         y += renderer.points_to_pixels(self.rise)
-        left, bottom = x - ALIGN[self.align[0]] * width, y - ALIGN[self.align[1]] * height
-        return Bbox([[left, bottom], [left + width, bottom + height]])
+        return (
+            x - ALIGN[self.align[0]] * width,
+            y - ALIGN[self.align[1]] * height,
+            width,
+            height,
+        )
+
+    def get_window_extent(self, renderer: Any = None) -> Bbox:
+        return Bbox.from_bounds(*self.bounds(renderer))
 
     def draw(self, renderer: Any) -> None:
-        (left, bottom), (right, top) = self.get_window_extent(renderer).get_points()
-        if not np.isfinite(left + bottom):
+        left, bottom, width, height = self.bounds(renderer)
+        if not math.isfinite(left + bottom):
             return
         size = renderer.points_to_pixels(self.size)
         if self.backing and self.text:
             pad = size / 5
-            box = Affine2D().scale(right - left + 2 * pad, top - bottom + 2 * pad)
-            box.translate(left - pad, bottom - pad)
+            box = placed(left - pad, bottom - pad, width + 2 * pad, height + 2 * pad)
             fill(renderer, Path.unit_rectangle(), box, (1, 1, 1, 0.85))
-        fill(renderer, self.path, Affine2D().scale(size).translate(left, bottom), self.colour)
+        fill(renderer, self.path, placed(left, bottom, size, size), self.colour)
 
 
 KEY_SIZE = 10.5
@@ -118,7 +133,7 @@ def key_pixels(entries: tuple[tuple[str, tuple[Any, ...]], ...], dpi: float) -> 
     renderer = RendererAgg(max(int(pen - 0.7 * size), 1), int(1.4 * size), dpi)
     for swatch, path, left in parts:
         swatch.draw(renderer)
-        fill(renderer, path, Affine2D().scale(size).translate(left, 0.33 * size), MODEL)
+        fill(renderer, path, placed(left, 0.33 * size, size, size), MODEL)
     return np.asarray(renderer.buffer_rgba())[::-1].copy()
 
 

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from ..algorithms.arrays import Array, Labels
 from .artists import Bitmap
-from .basics import image, write
+from .basics import image, line, write
 from .planes import tint
 from .style import ERROR, GUIDE, MODEL, TRUTH
 
@@ -21,7 +21,7 @@ def table(
     """A small table that fills the panel. The rows numbered in `wrong` stand out."""
     axes.set(xlim=(-0.5, len(header) - 0.5), ylim=(len(rows) - 0.5, -1.5))
     axes.set_axis_off()
-    axes.axhline(-0.5, color=GUIDE, lw=1)
+    line(axes, axes.get_xlim(), (-0.5, -0.5), color=GUIDE, lw=1)
     for j, name in enumerate(header):
         write(axes, j, -1, name, size=13, bold=True)
     for i, row in enumerate(rows):
