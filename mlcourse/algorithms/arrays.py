@@ -9,6 +9,8 @@ Array: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = NDArray[Any]  # class labels or row numbers: integers, text, ...
 Seed: TypeAlias = "int | np.random.Generator | None"
 
+ALL_ROWS = slice(None)
+
 
 def frozen(values: Array) -> Array:
     """A read-only copy, so that a state which was yielded can never change."""
@@ -19,5 +21,7 @@ def frozen(values: Array) -> Array:
 
 def blocks(X: Array) -> list[slice]:
     """The rows, a few thousand at a time, so that work on them stays in the fast cache."""
+    if len(X) <= 1024:
+        return [ALL_ROWS]
     size = 4096 if X.shape[1] <= 20 else 1024
-    return [slice(first, first + size) for first in range(0, len(X) or 1, size)]
+    return [slice(first, first + size) for first in range(0, len(X), size)]

@@ -121,7 +121,7 @@ def require_complete(labels: Labels) -> None:
         ]
     else:
         missing = labels != labels  # only NaN differs from itself
-    if np.any(missing):
+    if np.count_nonzero(missing):
         raise InputError(f"y has a missing label in row {np.argmax(missing)}. Remove that row.")
 
 

@@ -18,11 +18,11 @@ def squared_distances(X: Array, centroids: Array) -> Array:
     # As ‖x‖² − 2 x·μ + ‖μ‖², it is mostly one matrix product. NumPy is quickest along long
     # rows, so the table is built with a row for each centroid, and turned at the end.
     sizes = squared_length(centroids)
-    table = (-2.0 * centroids) @ X.T
+    table = (-2.0 * centroids).dot(X.T)  # dot is @, but quicker on small arrays
     table += squared_length(X)
     table += sizes[:, None]
     # Where the answer is tiny beside ‖μ‖², that sum has lost its digits: measure directly.
-    (doubtful,) = (table.ravel() <= 1e-8 * sizes.max()).nonzero()
+    (doubtful,) = (table.ravel() <= 1e-8 * max(sizes.tolist())).nonzero()
     if len(doubtful):
         k, i = np.divmod(doubtful, len(X))
         table[k, i] = squared_length(X[i] - centroids[k])
@@ -52,7 +52,7 @@ def means(X: Array, labels: Labels, sizes: Labels) -> Array:
     """The mean of each cluster, given the number of examples in each."""
     clusters = np.arange(len(sizes))[:, None]
     # Row k of (labels == clusters) marks the members of cluster k, so the product adds them.
-    totals = sum((labels[rows] == clusters).astype(float) @ X[rows] for rows in blocks(X))
+    totals = sum((labels[rows] == clusters).astype(float).dot(X[rows]) for rows in blocks(X))
     return np.asarray(totals / np.maximum(sizes, 1)[:, None])
 
 

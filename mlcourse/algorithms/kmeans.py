@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Labels, Seed
+from .arrays import Array, Labels, Seed, blocks
 from .checks import (
     InputError,
     as_generator,
@@ -28,12 +28,14 @@ STILL = 0.002  # on large data, a move this small beside a cluster's radius coun
 
 def require_distinct_points(X: Array, n_clusters: int) -> None:
     require_count("n_clusters (K)", n_clusters)
-    for rows in (X[: 4 * n_clusters], X):  # the first few rows nearly always settle it
-        if (distinct := len(np.unique(rows, axis=0))) >= n_clusters:
+    distinct: set[tuple[float, ...]] = set()
+    for rows in [slice(4 * n_clusters), *blocks(X)]:  # the first few nearly always settle it
+        distinct.update(map(tuple, X[rows].tolist()))
+        if len(distinct) >= n_clusters:
             return
     raise InputError(
-        f"K = {n_clusters} clusters are too many: X has only {distinct} distinct points. "
-        f"Use K = {distinct} or fewer."
+        f"K = {n_clusters} clusters are too many: X has only {len(distinct)} distinct points. "
+        f"Use K = {len(distinct)} or fewer."
     )
 
 

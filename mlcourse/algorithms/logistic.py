@@ -59,10 +59,10 @@ LOSSES = {"cross_entropy": (cost, gradient), "squared_error": (squared_cost, squ
 
 def hessian(theta: Array, X: Array, l2: float = 0.0) -> Array:
     """The curvature of J: H = (1/m) [ Σ h (1 − h) x xᵀ + λL ]."""
-    h = hypothesis(theta, X)
-    weights, H = h * (1.0 - h), l2 * penalty_matrix(len(theta))
+    H = l2 * penalty_matrix(len(theta))
     for rows in blocks(X):
-        H += (X[rows].T * weights[rows]).dot(X[rows])
+        h = hypothesis(theta, X[rows])
+        H += (X[rows].T * (h * (1.0 - h))).dot(X[rows])
     return H / len(X)
 
 
