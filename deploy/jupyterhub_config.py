@@ -6,11 +6,8 @@ c = get_config()  # noqa: F821
 copy = "mlcourse start --copy-only mlcourse"
 c.Spawner.cmd = ["sh", "-c", f'{copy}; exec jupyterhub-singleuser "$@"', "sh"]
 c.Spawner.default_url = "/lab/tree/mlcourse/00_start_here.ipynb"
-c.Spawner.args = [
-    "--ServerApp.kernel_websocket_connection_class=mlcourse.classroom.connection.PromptConnection",
-    # Each open lesson holds a kernel. Free those left idle for an hour, with no tab open.
-    "--MappingKernelManager.cull_idle_timeout=3600",
-]
+# Each open lesson holds a kernel. Free those left idle for an hour, with no tab open.
+c.Spawner.args = ["--MappingKernelManager.cull_idle_timeout=3600"]
 
 # Otherwise NumPy starts a thread for each core in every kernel, and they fight for the cores.
 threads = ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"]

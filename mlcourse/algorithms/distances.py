@@ -18,7 +18,7 @@ def squared_distances(X: Array, centroids: Array) -> Array:
     # As ‖x‖² − 2 x·μ + ‖μ‖², it is mostly one matrix product. NumPy is quickest along long
     # rows, so the table is built with a row for each centroid, and turned at the end.
     sizes = squared_length(centroids)
-    table = (-2.0 * centroids).dot(X.T)  # dot is @, but quicker on small arrays
+    table: Array = (-2.0 * centroids).dot(X.T)  # dot is @, but quicker on small arrays
     table += squared_length(X)
     table += sizes[:, None]
     # Where the answer is tiny beside ‖μ‖², that sum has lost its digits: measure directly.

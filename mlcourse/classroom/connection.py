@@ -1,4 +1,4 @@
-"""A quicker link between the kernel and the browser, for the servers that the course starts."""
+"""A quicker link between the kernel and the browser. It is also a Jupyter server extension."""
 
 import asyncio
 from typing import Any
@@ -21,7 +21,7 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
 
     def disconnect(self) -> Any:
         self._cancel_busy_signal()
-        return super().disconnect()
+        return super().disconnect()  # type: ignore[no-untyped-call]
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         """Say that a widget has made the kernel busy only if it stays so for a while.
@@ -44,3 +44,13 @@ class PromptConnection(ZMQChannelsWebsocketConnection):
     def _cancel_busy_signal(self) -> None:
         if self._busy_signal is not None:
             self._busy_signal.cancel()
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    """Use it under a plain `jupyter lab` too, unless the server has a special connection."""
+    if server.kernel_websocket_connection_class is ZMQChannelsWebsocketConnection:
+        server.web_app.settings["kernel_websocket_connection_class"] = PromptConnection

@@ -17,7 +17,7 @@ from ..algorithms.checks import InputError
 from . import lessons
 from .projector import for_projector
 
-CONNECTION = "mlcourse.classroom.connection.PromptConnection"
+CONNECTION = "mlcourse.classroom.connection.PromptConnection"  # Voilà loads no extensions
 
 
 def announce(ip: str, port: int | None, page: str) -> tuple[int, str, str]:
@@ -47,7 +47,6 @@ def start_jupyterlab(folder: Path, ip: str, port: int | None, browser: bool) -> 
         "ServerApp.port_retries": 0,
         "ServerApp.allow_root": True,  # as in a container, where there is no other user
         "ServerApp.log_level": "WARN",
-        "ServerApp.kernel_websocket_connection_class": CONNECTION,
         "ServerApp.open_browser": browser,
         "IdentityProvider.token": token,
         "LabApp.default_url": f"/{page}",

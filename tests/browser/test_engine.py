@@ -77,6 +77,30 @@ def test_a_drag_never_blanks_or_resizes_and_ends_on_the_last_value(jupyterlab):
         assert page.evaluate("seen.size") == 1
 
 
+def test_only_a_slow_frame_or_a_cell_shows_the_kernel_as_busy(jupyterlab):
+    with jupyterlab.open([IMPORTS + LINE.replace("1 / (k - 2)", "time.sleep(k == 2)")]) as page:
+        (lab,) = each_output(page)
+        page.evaluate(
+            f"""window.seen = []; {jupyter.SESSION}.session.kernel.iopubMessage.connect(
+                (_, {{content: c}}) =>
+                    seen.push(c.execution_state ?? c.data?.state?.frame?.number)
+            )"""
+        )
+
+        def signals():
+            page.wait_for_function("seen.at(-1) === 'idle' && seen.some(Number.isInteger)")
+            return [s for s in page.evaluate("seen.splice(0)") if s is not None]
+
+        lab.get_by_role("slider").press("ArrowRight")
+        assert "busy" not in signals()
+        page.wait_for_timeout(500)
+        assert page.evaluate("seen") == []  # and it does not come late
+        lab.get_by_role("slider").press("ArrowRight")
+        assert signals() == ["busy", 3, "idle"]
+        command(page, "notebook:run-all-cells")
+        assert "busy" in page.evaluate("seen")
+
+
 def test_pause_stops_within_two_frames_and_back_does_not_retrain(jupyterlab):
     with jupyterlab.open([IMPORTS + SLOW]) as page:
         (lab,) = each_output(page)

@@ -2,6 +2,8 @@ import json
 import os
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -12,6 +14,8 @@ from mlcourse.classroom.projector import for_projector
 from mlcourse.cli import main
 from tests.notebooks import LESSONS
 from tests.servers import mlcourse_server, status_of
+
+OTHER = "jupyter_server.services.kernels.connection.base.BaseKernelWebsocketConnection"
 
 
 def test_start_copies_only_what_is_missing_and_names_what_differs(tmp_path, capsys):
@@ -97,3 +101,26 @@ def test_export_links_its_pages_and_replaces_only_its_own(tmp_path):
         assert "No description has been provided" not in page
         for link in re.findall(r'href="(\w+\.\w+)', page):
             assert (tmp_path / link).is_file()
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ([], "PromptConnection"),
+        ([f"--ServerApp.kernel_websocket_connection_class={OTHER}"], OTHER.rpartition(".")[2]),
+    ],
+)
+def test_plain_jupyter_gets_the_quick_connection_unless_it_has_its_own(
+    options, expected, tmp_path
+):
+    code = (
+        "from jupyter_server.serverapp import ServerApp\n"
+        "app = ServerApp.instance()\n"
+        "app.initialize(new_httpserver=False)\n"
+        "print(app.web_app.settings['kernel_websocket_connection_class'].__name__)"
+    )
+    env = os.environ | {"JUPYTER_CONFIG_DIR": str(tmp_path), "JUPYTER_DATA_DIR": str(tmp_path)}
+    command = [sys.executable, "-c", code, *options]
+    assert (
+        subprocess.check_output(command, env=env, cwd=tmp_path, text=True).strip() == expected
+    )
