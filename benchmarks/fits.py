@@ -96,7 +96,14 @@ def contests(rng, m, n):
     logistic = mlcourse.LogisticRegression(l2=1), linear_model.LogisticRegression()
     yield "logistic", logistic[0], scaled(logistic[1]), X, two, log_loss
     peer = scaled(multiclass.OneVsRestClassifier(logistic[1]))
-    yield "one-vs-rest", mlcourse.OneVsRest(mlcourse.LogisticRegression(l2=1)), peer, X, three, log_loss
+    yield (
+        "one-vs-rest",
+        mlcourse.OneVsRest(mlcourse.LogisticRegression(l2=1)),
+        peer,
+        X,
+        three,
+        log_loss,
+    )
     epochs = 100 if m < 1000 else 3
     peer = neural_network.MLPClassifier(
         16, "tanh", solver="sgd", alpha=0, batch_size=32, learning_rate_init=0.1, momentum=0,

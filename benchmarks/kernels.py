@@ -3,7 +3,7 @@
     python -m benchmarks.kernels
 
 The peer for the first lab is importing pyplot and ipywidgets and showing one plot. Times leave
-out starting the kernel, and are medians of three.
+out starting the kernel, and are medians of five.
 """
 
 import subprocess
@@ -35,8 +35,10 @@ def in_kernel(cells, then=""):
     manager, client = start_new_kernel(stderr=subprocess.DEVNULL)
     try:
         start, ends = time.perf_counter(), []
-        for code in [*cells, then]:
-            reply = client.execute_interactive(code, output_hook=lambda message: None)
+        for code in [*cells, then]:  # all at once, as Run All sends them
+            client.execute(code)
+        for _ in [*cells, then]:
+            reply = client.get_shell_msg(timeout=600)
             assert reply["content"]["status"] == "ok", reply["content"]
             ends.append(time.perf_counter() - start)
         return ends[:-1], psutil.Process(manager.provisioner.pid).memory_info().rss / 1e6
@@ -51,7 +53,7 @@ def main():
     for path in LESSONS:
         cells = [c.source for c in nbformat.read(path, 4).cells if c.cell_type == "code"]
         first = next(i for i, source in enumerate(cells) if "@lab(" in source)
-        runs = [(in_kernel(cells, then), in_kernel([PEER])) for then in ("", "", MOVES)]
+        runs = [(in_kernel(cells, then), in_kernel([PEER])) for then in [*[""] * 4, MOVES]]
         ready, whole = (median(ours[0][i] for ours, _ in runs) for i in (first, -1))
         peer, memory = median(theirs[0][0] for _, theirs in runs), runs[-1][0][1]
         times = f"{ready:.2f} | {ready / peer:.1f} | {whole:.1f}"
