@@ -1,15 +1,16 @@
 """From input event to painted pixels, for every control of every lab, in real JupyterLab.
 
-    python -m benchmarks.labs [--stars] [--scale 2] [part of a lesson's name ...]
+    python -m benchmarks.labs [--stars] [part of a lesson's name ...]
 
 The peers are a slider that only changes a label (the floor) and, for each ★ lab, the same
-picture through `interact` and pyplot. `--scale` is the screen's pixels for each CSS pixel.
+picture through `interact` and pyplot.
 """
 
 import argparse
 import re
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -20,6 +21,7 @@ from tests.notebooks import LESSONS, ROOT
 
 from .tab import chromium_tab
 
+TURNS = 3  # the sides take turns, to even out changes in the machine's speed
 PROBE = (Path(__file__).parent / "probe.js").read_text(encoding="utf-8")
 SETUP = f"import sys; sys.path.append({str(ROOT)!r}); from benchmarks import usual_way\n"
 REFERENCE = """
@@ -43,34 +45,41 @@ def with_peers(path, folder):
     return folder / path.name, re.findall(lab_name, text, re.S | re.M), star and star[1]
 
 
-def latency(tab, count):
-    return median(tab.evaluate(f"latencies(root, slider, {count})"))
+def in_turns(tab, cells, script):
+    """For each cell, the median of what the script measures there."""
+    found = [[] for _ in cells]
+    for _ in range(TURNS):
+        for cell, figures in zip(cells, found, strict=True):
+            tab.evaluate(f"visit({cell})")
+            figures += tab.evaluate(f"{script}.then(r => [r].flat().filter(Boolean))")
+    return [median(figures) if figures else None for figures in found]
 
 
-def headline(tab):
-    """Latency of the first slider, frames a second in a drag, and frames a second in play."""
-    return latency(tab, 60), *map(tab.evaluate, ["dragRate(root, slider, 3)", "playRate(root)"])
-
-
-def measure(tab, address, names, star, every_control):
-    tab.send("Page.navigate", url=address)
-    time.sleep(1)
-    tab.evaluate(PROBE)
-    names, controls, floor, ours, theirs = iter(names), {}, None, None, []
-    for number in tab.evaluate("runAll()"):
-        kind = tab.evaluate(f"visit({number})")
-        if kind == "floor":
-            floor = latency(tab, 60)
-        elif kind == "usual-way":
-            theirs.append(headline(tab))
-        elif kind == "mlcourse-lab":
-            name = next(names)
-            found = tab.evaluate("everyControl(root)") if every_control else {}
-            controls |= {f"{name}: {label}": times for label, times in found.items()}
-            if name == star:
-                ours = headline(tab)
-    tab.evaluate("shutDown()")
-    return controls, floor, ours, theirs
+def measure(address, names, star, every_control):
+    """Each control's times, the floor's, and the figures of the ★ lab and of its peers."""
+    controls, floor = defaultdict(list), []
+    with chromium_tab() as tab:
+        tab.send("Page.navigate", url=address)
+        time.sleep(1)
+        tab.evaluate(PROBE)
+        cells = defaultdict(list)
+        for cell in tab.evaluate("runAll()"):
+            cells[tab.evaluate(f"visit({cell})")].append(cell)
+        labs = dict(zip(names, cells["mlcourse-lab"], strict=True))
+        for turn in range(TURNS):
+            for name, cell in labs.items() if every_control else []:
+                tab.evaluate(f"visit({cell})")
+                for label, times in tab.evaluate(f"everyControl(root, {turn})").items():
+                    controls[f"{name}: {label}"] += times
+            for cell in cells["floor"]:
+                tab.evaluate(f"visit({cell})")
+                floor += tab.evaluate("latencies(root, slider, 20)")
+        rivals = [labs[star], *cells["usual-way"]] if star else []
+        latencies = in_turns(tab, rivals, "latencies(root, slider, 20)")
+        drags = in_turns(tab, rivals[:2], "dragRate(root, slider, 1.5)")
+        plays = in_turns(tab, rivals[:2], "playRate(root)")
+        tab.evaluate("shutDown()")
+    return controls, floor, (latencies, drags, plays)
 
 
 def versus(ours, theirs, lower_is_better=False):
@@ -80,48 +89,46 @@ def versus(ours, theirs, lower_is_better=False):
     return f"{ours:.0f} against {theirs:.0f} ({ratio:.1f}×)"
 
 
-def row(title, ours, theirs, with_quick_artists=(None,)):
-    cells = [versus(ours[i], theirs[i], lower_is_better=i == 0) for i in range(3)]
-    cells.append(versus(ours[0], with_quick_artists[0], lower_is_better=True))
+def row(title, latencies, drags, plays):
+    ours, theirs, with_plots, *_ = *latencies, None
+    cells = [versus(ours, theirs, lower_is_better=True), versus(*drags), versus(*plays)]
+    cells.append(versus(ours, with_plots, lower_is_better=True))
     print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
-def reference_rows(server, scale):
+def reference_rows(server):
     """Against plain matplotlib under `interact`, as most notebooks would draw it."""
     for kind, title in [("quick", "with `plots`"), ("plain", "in plain matplotlib")]:
         peer = "usual_way.with_interact(live, reference.plain)"
         address = server.address_of([SETUP + REFERENCE.format(kind), peer])
-        with chromium_tab(scale) as tab:
-            _, _, ours, theirs = measure(tab, address, [kind], kind, every_control=False)
-        row(f"reference picture, {title}", ours, *theirs)
+        _, _, figures = measure(address, [kind], kind, every_control=False)
+        row(f"reference picture, {title}", *figures)
 
 
-def main(wanted, every_control, scale):
+def main(wanted, every_control):
     controls, floors = {}, []
     print("| lab | to pixels, ms | drag, frames/s | play, frames/s | ms, peer with `plots` |")
     print("| --- " * 5 + "|")
     with jupyterlab(browser=None) as server, tempfile.TemporaryDirectory() as folder:
         if not wanted or "reference" in wanted:
-            reference_rows(server, scale)
+            reference_rows(server)
         for path in LESSONS:
             if wanted and not any(part in path.stem for part in wanted):
                 continue
             copy, names, star = with_peers(path, Path(folder))
-            with chromium_tab(scale) as tab:
-                address = server.address_of(copy)
-                found, floor, ours, theirs = measure(tab, address, names, star, every_control)
+            found, floor, figures = measure(server.address_of(copy), names, star, every_control)
             controls |= {f"{path.stem[:2]} {name}": times for name, times in found.items()}
-            floors.append(floor)
+            floors += floor
             if star:
-                row(f"★ {path.stem[:2]}", ours, *theirs)
+                row(f"★ {path.stem[:2]}", *figures)
     if not floors:
         return
     floor, timed = median(floors), {name: median(ms) for name, ms in controls.items() if ms}
-    print(f"\nFloor {floor:.0f} ms.")
+    print(f"\nFloor {floor:.1f} ms.")
     if not timed:
         return
     typical = median(timed.values())
-    print(f"Median of {len(timed)} controls {typical:.0f} ms", end=" ")
+    print(f"Median of {len(timed)} controls {typical:.1f} ms", end=" ")
     print(f"({typical / floor:.2f}× the floor). Not timed: {sorted(controls.keys() - timed)}\n")
     for name in sorted(timed, key=timed.get, reverse=True):
         print(f"{timed[name]:5.0f} ms {timed[name] / floor:4.1f}×  {name}")
@@ -131,5 +138,4 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("wanted", nargs="*")
     parser.add_argument("--stars", dest="every_control", action="store_false")
-    parser.add_argument("--scale", type=float, default=1)
     main(**vars(parser.parse_args()))

@@ -47,8 +47,11 @@
     return () => (control.querySelector("input") ?? control).click();
   }
 
-  window.latencies = async (root, control, count) => {
+  // The first `skip` moves are not timed. They go past the values that a lab may have cached.
+  window.latencies = async (root, control, count, skip = 0) => {
     const move = mover(root, control), times = [], places = [0.25, 0.55, 0.8];
+    for (let i = 0; i < skip && control.querySelector(".noUi-handle"); i++) move();
+    if (skip) await sleep(200);
     while (times.length < count && places.length) {
       await sleep(60 + 17 * Math.random()); // at a random phase of the screen's refresh
       let observer;
@@ -124,11 +127,11 @@
     return ["mlcourse-lab", "floor", "usual-way"].find((kind) => root.classList.contains(kind));
   };
 
-  window.everyControl = async (root) => {
+  window.everyControl = async (root, turn) => {
     const times = {};
     const controls = ".mlcourse-controls > :not(.mlcourse-switch, .mlcourse-picker), .mlcourse-timeline > .widget-slider";
     for (const control of root.querySelectorAll(controls)) {
-      times[control.innerText.split("\n")[0].trim().slice(0, 24)] = await latencies(root, control, 9);
+      times[control.innerText.split("\n")[0].trim().slice(0, 24)] = await latencies(root, control, 5, 5 * turn);
       button(root, "Reset").click();
       await sleep(150);
     }

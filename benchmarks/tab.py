@@ -14,7 +14,7 @@ from urllib.request import urlopen
 
 import websocket
 
-from tests.browser.jupyter import QUIET
+from tests.browser.jupyter import QUIET, WINDOW
 
 
 class Tab:
@@ -38,30 +38,26 @@ class Tab:
 
 
 @contextlib.contextmanager
-def chromium_tab(scale):
-    """A window of 1366 × 768 CSS pixels, each `scale` screen pixels wide."""
+def chromium_tab():
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        options = [
-            "--headless",
-            "--no-first-run",
-            "--remote-debugging-port=0",
-            f"--user-data-dir={profile}",
-        ]
-        options += ["--no-sandbox"] if os.geteuid() == 0 else []
-        command = ["chromium", *QUIET, *options, f"--force-device-scale-factor={scale}"]
-        with subprocess.Popen(
-            [*command, "about:blank"], stderr=subprocess.PIPE, text=True
-        ) as browser:
+        command = ["chromium", *QUIET, "--headless", "--no-first-run", "about:blank"]
+        command += ["--remote-debugging-port=0", f"--user-data-dir={profile}"]
+        command += ["--no-sandbox"] if os.geteuid() == 0 else []
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as browser:
             try:
-                ready = next(line for line in browser.stderr if "DevTools listening" in line)
-                browser.stderr.close()
-                with urlopen(f"http://{urlsplit(ready.split()[-1]).netloc}/json") as listing:
-                    page = next(t for t in json.load(listing) if t["type"] == "page")
-                address = page["webSocketDebuggerUrl"]
-                tab = Tab(websocket.create_connection(address, 300, suppress_origin=True))
-                size = dict(width=1366, height=768, deviceScaleFactor=0, mobile=False)
-                tab.send("Emulation.setDeviceMetricsOverride", **size)
-                tab.send("Emulation.setFocusEmulationEnabled", enabled=True)
-                yield tab
+                yield first_tab(browser)
             finally:
                 browser.terminate()
+
+
+def first_tab(browser):
+    ready = next(line for line in browser.stderr if "DevTools listening" in line)
+    browser.stderr.close()
+    with urlopen(f"http://{urlsplit(ready.split()[-1]).netloc}/json") as listing:
+        page = next(target for target in json.load(listing) if target["type"] == "page")
+    tab = Tab(
+        websocket.create_connection(page["webSocketDebuggerUrl"], 300, suppress_origin=True)
+    )
+    tab.send("Emulation.setDeviceMetricsOverride", **WINDOW, deviceScaleFactor=1, mobile=False)
+    tab.send("Emulation.setFocusEmulationEnabled", enabled=True)  # or no notebook is current
+    return tab

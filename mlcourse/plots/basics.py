@@ -147,7 +147,8 @@ def bars(axes: Axes, x: ArrayLike, heights: ArrayLike, base: float = 0, **style:
 
 def image(axes: Axes, pixels: Array) -> None:
     """Fill the panel with a picture: rows of (red, green, blue), or of greys, from 0 to 1."""
-    levels = np.multiply(pixels, 255, dtype=np.float32).clip(0, 255).astype(np.uint8)
+    scaled = np.multiply(pixels, 255, dtype=np.float32)
+    levels = scaled.clip(0, 255, out=scaled).astype(np.uint8)
     colours = levels if levels.ndim == 3 else np.dstack([levels] * 3)
     height, width = colours.shape[:2]
     axes.set(xlim=(0, width), ylim=(0, height), aspect="equal")

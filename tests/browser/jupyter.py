@@ -15,6 +15,7 @@ from tests.servers import mlcourse_server
 expect.set_options(timeout=20_000)
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+WINDOW = {"width": 1366, "height": 768}
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
@@ -66,10 +67,9 @@ class JupyterLab:
         return f"{self.url}/lab/tree/{name}?reset&token={self.token}"
 
     @contextlib.contextmanager
-    def open(self, source, run=True, scale=1):
-        """Yields the page, on a screen with `scale` pixels for each CSS pixel."""
-        screen = dict(viewport={"width": 1366, "height": 768}, device_scale_factor=scale)
-        with self.browser.new_context(**screen) as context:
+    def open(self, source, run=True):
+        """Yield the page that shows this notebook."""
+        with self.browser.new_context(viewport=WINDOW) as context:
             page = context.new_page()
             page.goto(self.address_of(source))
             page.wait_for_function(
