@@ -154,6 +154,23 @@ def best_known_clusterings(rng):
         )
 
 
+def small_clusterings(rng):
+    """On 200 rows, K-means depends much on the data, so try many sets."""
+    print("\n| 30 sets of 200 × 2 | speed: least, median, most | quality: best, mean, worst |")
+    print("| --- " * 3 + "|")
+    models = mlcourse.KMeans(8), cluster.KMeans(8, n_init=10, random_state=0)
+    for name, k in [("blobs", 8), ("no groups", 1)]:
+        speed, J = [], []
+        for _ in range(30):
+            X, _ = blobs(rng, 200, 2, k)
+            ours, theirs = race(*(partial(m.fit, X) for m in models), seconds=0.15, pause=0.05)
+            speed.append(theirs / ours)
+            J.append(models[0].inertia_ / models[1].inertia_)
+        speeds = ", ".join(f"{summary(speed):.1f}×" for summary in (min, median, max))
+        costs = ", ".join(f"{summary(J):.3f}" for summary in (min, np.mean, max))
+        print(f"| {name} | {speeds} | {costs} |", flush=True)
+
+
 def main(seed, only=""):
     warnings.simplefilter("ignore")  # scikit-learn warns that a fixed number of epochs ran out
     rng = np.random.default_rng(seed)
@@ -168,6 +185,7 @@ def main(seed, only=""):
                 print(f"| {m:,} × {n} | {row(*contest)} |", flush=True)
     if only in "K-means":
         best_known_clusterings(rng)
+        small_clusterings(rng)
 
 
 if __name__ == "__main__":

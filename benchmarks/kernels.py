@@ -35,13 +35,16 @@ def in_kernel(cells, then=""):
     manager, client = start_new_kernel(stderr=subprocess.DEVNULL)
     try:
         start, ends = time.perf_counter(), []
-        for code in [*cells, then]:  # all at once, as Run All sends them
+        for code in cells:  # all at once, as Run All sends them
             client.execute(code)
-        for _ in [*cells, then]:
+        for _ in cells:
             reply = client.get_shell_msg(timeout=600)
             assert reply["content"]["status"] == "ok", reply["content"]
             ends.append(time.perf_counter() - start)
-        return ends[:-1], psutil.Process(manager.provisioner.pid).memory_info().rss / 1e6
+        # This reads the pictures as they come, or they would pile up in the kernel.
+        reply = client.execute_interactive(then, output_hook=lambda message: None)
+        assert reply["content"]["status"] == "ok", reply["content"]
+        return ends, psutil.Process(manager.provisioner.pid).memory_info().rss / 1e6
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
