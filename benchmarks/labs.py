@@ -22,7 +22,7 @@ from tests.notebooks import LESSONS, ROOT
 from .tab import chromium_tab
 
 TURNS = 3  # the sides take turns, to even out changes in the machine's speed
-PROBE = (Path(__file__).parent / "probe.js").read_text(encoding="utf-8")
+PROBE = (Path(__file__).parent / "probe.js").read_text()
 SETUP = f"import sys; sys.path.append({str(ROOT)!r}); from benchmarks import usual_way\n"
 REFERENCE = """
 from benchmarks import reference

@@ -1,6 +1,5 @@
 """Machine learning from scratch in NumPy. Importing it loads nothing heavier than NumPy."""
 
-from .algorithms.checks import InputError
 from .algorithms.elbow import elbow
 from .algorithms.kmeans import KMeans
 from .algorithms.linear import LinearRegression
@@ -9,8 +8,8 @@ from .algorithms.network import NeuralNetwork
 from .algorithms.neuron import Neuron
 from .algorithms.one_vs_rest import OneVsRest
 from .algorithms.perceptron import Perceptron
-from .algorithms.training import DivergenceWarning
-from .datasets.tables import AmbiguousTableError, read_table
+from .errors import AmbiguousTableError, DivergenceWarning, InputError
+from .tables import read_table
 
 __all__ = [
     "AmbiguousTableError",

@@ -1,4 +1,4 @@
-"""The `mlcourse` command. Each part imports what it needs, so that --help is instant."""
+"""The `mlcourse` command. Its parts load when they are used, so that --help is instant."""
 
 import argparse
 import sys
@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from .algorithms.checks import InputError, require_positive
+from .checks import require_positive
+from .errors import InputError
+lazy from .classroom import grading, lessons, pages, servers
 
-Command = Callable[[argparse.Namespace], None]
+type Command = Callable[[argparse.Namespace], None]
 
 GRADE = """Run each notebook in FOLDER and below it in a kernel of its own, put its functions
 through the checker, and write a CSV with a row for each notebook and a column for each
@@ -18,8 +20,6 @@ solutions are public, so this is for practice, not for exams."""
 
 
 def start(given: argparse.Namespace) -> None:
-    from .classroom import lessons, servers
-
     copied, different = lessons.copy_to(given.folder)
     print(f"Copied {len(copied)} lesson(s) to {given.folder}.")
     if different:
@@ -31,20 +31,14 @@ def start(given: argparse.Namespace) -> None:
 
 
 def present(given: argparse.Namespace) -> None:
-    from .classroom import lessons, servers
-
     servers.start_voila(lessons.find(given.lesson), given.ip, given.port, not given.no_browser)
 
 
 def export(given: argparse.Namespace) -> None:
-    from .classroom import pages
-
     print(f"Open {pages.export(given.folder)}")
 
 
 def grade(given: argparse.Namespace) -> None:
-    from .exercises import grading
-
     require_positive("--timeout", given.timeout)
     output = given.output or given.folder / "grades.csv"
     print(f"Wrote {grading.grade(given.folder, output, given.timeout)}")

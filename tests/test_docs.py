@@ -1,14 +1,13 @@
 """The docs' examples run, and what they point to exists."""
 
 import re
-import tomllib
 
 import pytest
 
 from tests.notebooks import LESSONS, ROOT, run_alone, run_lesson
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-TEXT = {path: path.read_text(encoding="utf-8") for path in PAGES}
+TEXT = {path: path.read_text() for path in PAGES}
 
 
 @pytest.mark.parametrize(
@@ -34,10 +33,3 @@ def test_the_plans_take_50_minutes_and_name_real_presets(path):
     named = set(re.findall(r"\*(.+?)\*", plan))
     assert named
     assert named <= {preset for lab in run_lesson(path).labs for preset in lab.presets}
-
-
-def test_conda_asks_for_the_same_versions_as_pip():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    conda = (ROOT / "environment.yml").read_text().replace("-base", "").replace("_", "-")
-    wanted = [*project["dependencies"], *project["optional-dependencies"]["test"]]
-    assert sorted(re.findall(r"- (\S+>=\S+)", conda)) == sorted([*wanted, "python>=3.11"])

@@ -46,7 +46,7 @@ def test_stored_with_pictures_and_without_widgets(path):
     assert len(pictures) == len(run_lesson(path).labs)
     assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
     assert "widgets" not in notebook.metadata
-    assert "vnd.jupyter.widget" not in path.read_text(encoding="utf-8")
+    assert "vnd.jupyter.widget" not in path.read_text()
 
 
 def test_has_the_parts_of_a_lesson_in_short_cells(path):

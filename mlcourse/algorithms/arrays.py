@@ -1,13 +1,13 @@
 """The kinds of array that the algorithms pass around, and two ways to handle them."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[np.float64]
-Labels: TypeAlias = NDArray[Any]  # class labels or row numbers: integers, text, ...
-Seed: TypeAlias = "int | np.random.Generator | None"
+type Array = NDArray[np.float64]
+type Labels = NDArray[Any]  # class labels or row numbers: integers, text, ...
+type Seed = int | np.random.Generator | None
 
 ALL_ROWS = slice(None)
 

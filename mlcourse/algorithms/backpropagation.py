@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..checks import as_generator
 from .activations import ACTIVATIONS
 from .arrays import Array, Seed, blocks, frozen
-from .checks import as_generator
 from .logistic import cross_entropy
 from .training import Status, status_of
 
@@ -23,7 +23,7 @@ class Layer(NamedTuple):
     activation: str
 
 
-Network = Sequence[Layer]
+type Network = Sequence[Layer]
 
 
 class Epoch(NamedTuple):

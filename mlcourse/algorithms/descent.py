@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from .arrays import Array, frozen
 from .training import Status, status_of
 
-Cost = Callable[[Array, Array, Array], float]  # J(θ, X, y)
-Gradient = Callable[[Array, Array, Array], Array]  # ∂J/∂θ at (θ, X, y)
+type Cost = Callable[[Array, Array, Array], float]  # J(θ, X, y)
+type Gradient = Callable[[Array, Array, Array], Array]  # ∂J/∂θ at (θ, X, y)
 
 
 class Step(NamedTuple):

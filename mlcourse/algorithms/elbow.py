@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_table, require_count
+from ..errors import InputError
 from .arrays import Array, Seed
-from .checks import InputError, as_table, require_count
 from .kmeans import KMeans, require_distinct_points
 from .lloyd import farthest_point
 

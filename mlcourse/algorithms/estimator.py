@@ -8,18 +8,19 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_table
+from ..errors import InputError
 from .arrays import Array, Labels
-from .checks import InputError, as_table
 from .metrics import accuracy
 
 Fit = TypeVar("Fit", bound=Callable[..., Any])
 
 
-def fits(fit: Fit) -> Fit:
+def fits[Fit: Callable[..., Any]](fit: Fit) -> Fit:
     """Check X for a `fit` method and note its columns. A fit that fails changes nothing."""
 
     @wraps(fit)
-    def checked_fit(self: "Estimator", X: ArrayLike, *args: Any, **kwargs: Any) -> Any:
+    def checked_fit(self: Estimator, X: ArrayLike, *args: Any, **kwargs: Any) -> Any:
         trial = type(self)(**self.get_params(deep=False))
         table = as_table(X)
         fit(trial, table, *args, **kwargs)

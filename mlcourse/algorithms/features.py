@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..checks import is_moderate, require_count
+from ..errors import InputError
 from .arrays import Array, blocks
-from .checks import InputError, is_moderate, require_count
 
 MAX_TERMS = 5_000
 MAX_VALUES = 250_000_000  # rows × terms: 2 GB of floats

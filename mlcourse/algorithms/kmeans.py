@@ -7,15 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_generator, as_table, require_choice, require_count, require_positive
+from ..errors import InputError
 from .arrays import Array, Labels, Seed, blocks
-from .checks import (
-    InputError,
-    as_generator,
-    as_table,
-    require_choice,
-    require_count,
-    require_positive,
-)
 from .distances import DISTANCES
 from .estimator import Estimator, fits
 from .lloyd import Run, assign, cost, lloyd, plus_plus_start, random_start
@@ -90,7 +84,7 @@ class KMeans(Estimator):
         rows = self._new_examples(X)
         return -len(rows) * cost(rows, self.predict(rows), self.cluster_centers_, self.distance)
 
-    def _tries(self, X: Array, rng: "np.random.Generator") -> list[Run]:
+    def _tries(self, X: Array, rng: np.random.Generator) -> list[Run]:
         if isinstance(self.init, str):
             require_choice("init", self.init, ["k-means++", "random"])
             if self.init == "k-means++":
@@ -105,7 +99,7 @@ class KMeans(Estimator):
             )
         return [self._run(X, centroids)]
 
-    def _search(self, X: Array, rng: "np.random.Generator") -> Run:
+    def _search(self, X: Array, rng: np.random.Generator) -> Run:
         sample_size = max(SAMPLE_ROWS, 40 * self.n_clusters)
         if len(X) <= 2 * sample_size:
             first = self._run(X, plus_plus_start(X, self.n_clusters, rng, self.distance))

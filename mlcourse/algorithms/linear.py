@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_targets, require_choice
 from .arrays import Array
-from .checks import as_targets, require_choice
 from .descent import gradient_descent
 from .estimator import fits
 from .metrics import r_squared

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_generator
 from .arrays import Array, Labels, Seed, blocks, frozen
-from .checks import as_generator
 from .distances import DISTANCES, argmin, squared_length
 from .training import Status
 
@@ -90,7 +90,7 @@ def farthest_point(X: Array, centroids: Array, distance: str = "euclidean") -> A
     return np.asarray(X[np.concatenate(nearest).argmax()])
 
 
-def far_draws(distances: Array, how_many: int, rng: "np.random.Generator") -> Labels:
+def far_draws(distances: Array, how_many: int, rng: np.random.Generator) -> Labels:
     """Random row numbers, each row with a chance in proportion to its distance."""
     running_total = distances.cumsum()
     draws = rng.random(how_many) * running_total[-1]

@@ -9,9 +9,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_two_classes, require_choice
+from ..errors import InputError
 from .activations import sigmoid
 from .arrays import Array, blocks, frozen
-from .checks import InputError, as_two_classes, require_choice
 from .descent import Step, gradient_descent
 from .estimator import Classifier, fits
 from .penalty import penalty, penalty_gradient, penalty_matrix

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_column, as_targets, require_complete
+from ..errors import InputError
 from .arrays import Array
-from .checks import InputError, as_column, as_targets, require_complete
 
 
 def mean_squared_error(y: ArrayLike, y_hat: ArrayLike) -> float:

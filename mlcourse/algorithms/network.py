@@ -7,11 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .activations import sigmoid
-from .arrays import Array, Labels, Seed, blocks
-from .backpropagation import forward, random_network, train
-from .checks import (
-    InputError,
+from ..checks import (
     are_quantities,
     as_classes,
     as_generator,
@@ -21,6 +17,10 @@ from .checks import (
     require_positive,
     require_rows,
 )
+from ..errors import InputError
+from .activations import sigmoid
+from .arrays import Array, Labels, Seed, blocks
+from .backpropagation import forward, random_network, train
 from .estimator import Classifier, fits
 from .features import learn_scaler, no_scaler
 from .metrics import r_squared
@@ -35,7 +35,7 @@ def holds_labels(y: ArrayLike) -> bool:
         return False
     try:
         return not are_quantities(np.unique(values), values.size)
-    except (TypeError, ValueError):  # missing or mixed labels, which the checks will explain
+    except TypeError, ValueError:  # missing or mixed labels, which the checks will explain
         return True
 
 

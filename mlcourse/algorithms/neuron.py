@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_numbers, as_table, as_targets, require_choice
+from ..errors import InputError
 from .activations import ACTIVATIONS
 from .arrays import Array, frozen
-from .checks import InputError, as_numbers, as_table, as_targets, require_choice
 
 
 def weighted_sum(X: Array, weights: Array, bias: float) -> Array:

@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_classes
+from ..errors import InputError
 from .arrays import Array, Labels
-from .checks import InputError, as_classes
 from .estimator import Classifier, fits
 
 

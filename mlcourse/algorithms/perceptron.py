@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..checks import as_generator, as_two_classes, require_count, require_positive
 from .activations import sign
 from .arrays import Array, Seed, frozen
-from .checks import as_generator, as_two_classes, require_count, require_positive
 from .estimator import Classifier, fits
 from .features import with_intercept
 from .neuron import weighted_sum

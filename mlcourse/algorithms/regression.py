@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
+from ..checks import require_count, require_positive
 from .arrays import Array
-from .checks import require_count, require_positive
 from .descent import Step
 from .estimator import Estimator
 from .features import learn_features

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from .arrays import Array, blocks
+from .arrays import Array, Labels, blocks
 from .distances import DISTANCES, argmin
 from .lloyd import HalfStep, Run, far_draws
 
 MOVES_TO_CATCH_UP = 20
 
 
-def two_nearest(X: Array, centroids: Array, distance: str) -> tuple[Array, Array, Array]:
+def two_nearest(X: Array, centroids: Array, distance: str) -> tuple[Labels, Array, Array]:
     """For each example: its cluster, its distance to that centroid, and to the next nearest."""
     parts = []
     for rows in blocks(X):
@@ -23,14 +23,14 @@ def two_nearest(X: Array, centroids: Array, distance: str) -> tuple[Array, Array
     return labels, first, second
 
 
-def one_of(clusters: list[int], rng: "np.random.Generator") -> int:
+def one_of(clusters: list[int], rng: np.random.Generator) -> int:
     return clusters[rng.integers(len(clusters))]
 
 
 def swap(
     X: Array,
     centroids: Array,
-    rng: "np.random.Generator",
+    rng: np.random.Generator,
     rank: int = 0,
     distance: str = "euclidean",
 ) -> Array:
@@ -67,7 +67,7 @@ def improve(
     best: Run,
     run_from: Callable[[Array, float], Run],
     patience: int,
-    rng: "np.random.Generator",
+    rng: np.random.Generator,
     distance: str = "euclidean",
 ) -> Run:
     """Swap, rerun Lloyd, and keep the result if J fell, until `patience` in a row fail."""

@@ -6,15 +6,12 @@ from typing import Literal, Protocol, TypeVar
 
 import numpy as np
 
+from ..errors import DivergenceWarning
 from .arrays import Array
 
-Status = Literal["running", "converged", "max_iter", "diverged"]
+type Status = Literal["running", "converged", "max_iter", "diverged"]
 
 RUNAWAY = 1000  # a cost that has grown this many times over is not coming back
-
-
-class DivergenceWarning(UserWarning):
-    """Training made the cost grow instead of fall."""
 
 
 class State(Protocol):
@@ -48,7 +45,7 @@ def warn_if_diverged(state: State, learning_rate: float, stacklevel: int = 2) ->
         )
 
 
-def finish(states: Iterable[AnyState]) -> tuple[AnyState, Array]:
+def finish[AnyState: State](states: Iterable[AnyState]) -> tuple[AnyState, Array]:
     """Run a training generator to its end. Return the last state and every state's cost."""
     costs = []
     for state in states:

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ..checks import as_generator, require_count, require_positive, require_rows
+from ..errors import InputError
 from .arrays import Array, Labels, Seed
-from .checks import InputError, as_generator, require_count, require_positive, require_rows
 
 
 def train_test_split(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import nbformat
 
-from ..algorithms.checks import InputError
+from ..errors import InputError
 
 PACKAGE = Path(__file__).parent.parent
 

@@ -9,7 +9,7 @@ import nbformat
 from jupyter_server_mathjax.app import STATIC_ASSETS_PATH
 from nbconvert import HTMLExporter
 
-from ..algorithms.checks import InputError
+from ..errors import InputError
 from . import lessons
 
 MARK = "<!-- written by mlcourse export -->"
@@ -65,5 +65,5 @@ def export(folder: Path) -> Path:
             )
     shutil.copytree(STATIC_ASSETS_PATH, folder / MATHJAX, dirs_exist_ok=True)
     for path, page in pages.items():
-        path.write_text(page, encoding="utf-8")
+        path.write_text(page)
     return folder / "index.html"

@@ -13,7 +13,7 @@ from threading import Thread
 import nbformat
 from jupyter_core.paths import jupyter_data_dir
 
-from ..algorithms.checks import InputError
+from ..errors import InputError
 from . import lessons
 from .projector import for_projector
 

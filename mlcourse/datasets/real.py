@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+lazy from PIL import Image
 
 from ..algorithms.arrays import Array, Labels
-from ..algorithms.checks import require_choice
+from ..checks import require_choice
 
 DATA = Path(__file__).parent / "data"
 MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
@@ -24,7 +25,7 @@ def penguins(
     for name in names:
         require_choice("Each feature", name, MEASUREMENTS)
     require_choice("target", target, [*MEASUREMENTS, "species", "island", "sex"])
-    table = csv.DictReader((DATA / "penguins.csv").read_text(encoding="utf-8").splitlines())
+    table = csv.DictReader((DATA / "penguins.csv").read_text().splitlines())
     rows = np.array([[row[name] for name in [*names, target]] for row in table])
     rows = rows[(rows != "NA").all(axis=1)]
     y = rows[:, -1]
@@ -39,7 +40,5 @@ def digits() -> tuple[Array, Labels]:
 
 def photograph() -> Array:
     """A cup of coffee: 300 × 450 pixels, each with red, green and blue from 0 to 1."""
-    from PIL import Image
-
     with Image.open(DATA / "coffee.png") as image:
         return np.asarray(image, dtype=np.float64) / 255

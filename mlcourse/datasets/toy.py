@@ -8,13 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..algorithms.arrays import Array, Labels, Seed
-from ..algorithms.checks import (
-    as_generator,
-    as_table,
-    require_choice,
-    require_count,
-    require_positive,
-)
+from ..checks import as_generator, as_table, require_choice, require_count, require_positive
 
 GATES = {
     "AND": [0, 0, 0, 1],
@@ -26,7 +20,7 @@ GATES = {
 }
 
 
-def logic_gate(name: str) -> tuple[Array, Labels]:
+def logic_gate(name: str) -> tuple[Labels, Labels]:
     """A truth table: the four pairs of bits, and the gate's output for each."""
     require_choice("name", name, GATES)
     return np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array(GATES[name])

@@ -42,7 +42,7 @@ def attempt(function: Function, inputs: dict[str, Any], expected: Array) -> Atte
         return Attempt(None, f"It returns None. Is a return missing?{where(code, line)}")
     try:
         value = np.asarray(returned).astype(float, casting="same_kind")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         fault = f"It returns {type(returned).__name__}, not {shape_of(expected)}."
         return Attempt(None, fault + where(code, line))
     if value.shape != expected.shape:

@@ -1,6 +1,6 @@
 """Every exercise and pencil-and-paper problem, by name, in the order of the lessons."""
 
-from ..algorithms.checks import require_choice
+from ..checks import require_choice
 from .exercise import Exercise
 from .lessons import (
     backpropagation,

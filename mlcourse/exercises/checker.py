@@ -8,12 +8,12 @@ import numpy as np
 import traitlets
 
 from ..algorithms.arrays import Array
-from ..algorithms.checks import InputError
+from ..errors import InputError
 from .attempt import attempt
 from .catalogue import find
 from .exercise import Exercise, Function, Mistake
 
-Verdict = Literal["passed", "failed", "not attempted"]
+type Verdict = Literal["passed", "failed", "not attempted"]
 LOOKS = {"passed": ("✓", "#009E73"), "failed": ("✗", "#D55E00"), "not attempted": ("○", "grey")}
 
 

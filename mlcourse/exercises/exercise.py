@@ -9,7 +9,7 @@ import numpy as np
 
 from ..algorithms.arrays import Array
 
-Function = Callable[..., Any]
+type Function = Callable[..., Any]
 
 # (examples, features). The first are small enough to follow by hand, and one is square,
 # where a missing transpose gives wrong numbers instead of an error.

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from ..algorithms.checks import as_generator, require_choice
+from ..checks import as_generator, require_choice
 from ..labs.source import source_of
 from .catalogue import PROBLEMS, find
 from .exercise import Function

@@ -10,7 +10,7 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 
-from ..algorithms.checks import InputError
+from ..errors import InputError
 from .attempt import attempt
 from .catalogue import find
 from .checker import WORK

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
-from ..algorithms.checks import InputError
+from ..errors import InputError
 
 # Ten round numbers to a decade, each about 1.26 times the one before.
 LOG_STOPS = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)

@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from threadpoolctl import ThreadpoolController
 
-from ..algorithms.checks import InputError
+from ..errors import InputError
 from .canvas import Canvas
 
 DEVELOPERS_ONLY = (DeprecationWarning, PendingDeprecationWarning, ResourceWarning)

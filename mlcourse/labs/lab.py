@@ -13,7 +13,8 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from ..algorithms.checks import InputError, require_count
+from ..checks import require_count
+from ..errors import InputError
 from . import registry
 from .canvas import WIDTH, Canvas
 from .clicks import Clicks
@@ -22,7 +23,7 @@ from .frame import Frame, draw_frame
 from .screen import Screen
 from .timeline import Timeline
 
-Draw = Callable[..., object]
+type Draw = Callable[..., object]
 
 # Widget callbacks may run on another thread than the cells, and matplotlib is not thread-safe.
 LOCK = threading.RLock()

@@ -1,13 +1,10 @@
 """The labs that are open. Running a cell again closes the labs that it made before."""
 
-from typing import TYPE_CHECKING
-
 from IPython.core.getipython import get_ipython
 
-if TYPE_CHECKING:
-    from .lab import Lab
+lazy from .lab import Lab
 
-_made_by: dict[str, tuple[object, list["Lab"]]] = {}  # cell → (which run of it, its labs)
+_made_by: dict[str, tuple[object, list[Lab]]] = {}  # cell → (which run of it, its labs)
 
 
 def running_cell() -> tuple[str | None, object]:
@@ -16,7 +13,7 @@ def running_cell() -> tuple[str | None, object]:
     return request.get("metadata", {}).get("cellId"), request.get("msg_id", object())
 
 
-def register(lab: "Lab") -> None:
+def register(lab: Lab) -> None:
     cell, run = running_cell()
     cell = cell or lab.name
     earlier_run, labs = _made_by.get(cell, (run, []))
@@ -26,5 +23,5 @@ def register(lab: "Lab") -> None:
     _made_by[cell] = run, [*labs, lab]
 
 
-def open_labs() -> list["Lab"]:
+def open_labs() -> list[Lab]:
     return [lab for _, labs in _made_by.values() for lab in labs]

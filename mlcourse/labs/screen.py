@@ -9,8 +9,8 @@ HERE = Path(__file__).parent
 
 
 class Screen(anywidget.AnyWidget):
-    _esm = (HERE / "screen.js").read_text(encoding="utf-8")
-    _css = (HERE / "lab.css").read_text(encoding="utf-8")
+    _esm = (HERE / "screen.js").read_text()
+    _css = (HERE / "lab.css").read_text()
 
     # What never changes: alt text, size, whether it takes clicks, lines for the readout.
     setup = traitlets.Dict().tag(sync=True)

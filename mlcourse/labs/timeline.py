@@ -9,7 +9,8 @@ from typing import Any
 import ipywidgets as widgets
 import traitlets
 
-from ..algorithms.checks import InputError, require_count, require_positive
+from ..checks import require_count, require_positive
+from ..errors import InputError
 from .controls import button
 
 FRAMES_PER_SECOND = 60  # beyond this, playing covers several steps in each frame

@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 import traitlets
 
-from ..algorithms.checks import InputError
+from ..errors import InputError
 from .problem import MOST_CLASSES, Problem, is_numeric, prepare
 from .source import Source, paragraphs
 

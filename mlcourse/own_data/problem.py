@@ -3,18 +3,17 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+lazy import pandas
 
 from ..algorithms.arrays import Array, Labels
-from ..algorithms.checks import InputError, require_choice
 from ..algorithms.features import Scaler, learn_scaler
 from ..algorithms.validation import train_test_split
-from ..datasets.tables.cells import as_number
-
-if TYPE_CHECKING:
-    import pandas
+from ..checks import require_choice
+from ..errors import InputError
+from ..tables.cells import as_number
 
 TASKS = ("regress", "classify", "cluster")
 MOST_CATEGORIES, MOST_CLASSES, FEWEST_ROWS = 20, 10, 4
@@ -57,7 +56,7 @@ class Problem:
         """Learnt on the training rows. K-means needs it; regressions scale by themselves."""
         return learn_scaler(self.X_train)
 
-    def sample(self, rows: int = SAMPLE_ROWS) -> "Problem":
+    def sample(self, rows: int = SAMPLE_ROWS) -> Problem:
         """The same problem with at most so many rows, at random, so that a lab stays quick."""
         total = len(self.train) + len(self.test)
         if total <= rows:
@@ -67,7 +66,7 @@ class Problem:
         return replace(self, train=train, test=test, notes=[*self.notes, note])
 
 
-def is_numeric(column: "pandas.Series[Any]") -> bool:
+def is_numeric(column: pandas.Series[Any]) -> bool:
     return column.dtype.kind in "iufb"
 
 
@@ -76,7 +75,7 @@ def gist(spelling: str) -> str:
     return unicodedata.normalize("NFKC", spelling).casefold().removesuffix(".")
 
 
-def categories(column: "pandas.Series[Any]") -> tuple[Labels, list[str], list[str]]:
+def categories(column: pandas.Series[Any]) -> tuple[Labels, list[str], list[str]]:
     """Each row's category number (−1 if missing), the names, and notes on merged spellings."""
     codes, values = column.factorize(sort=is_numeric(column))
     spellings = [
@@ -92,7 +91,7 @@ def categories(column: "pandas.Series[Any]") -> tuple[Labels, list[str], list[st
     return renumbered, [first[key] for key in keys], notes[:3]
 
 
-def require_no_stray_word(name: str, column: "pandas.Series[Any]") -> None:
+def require_no_stray_word(name: str, column: pandas.Series[Any]) -> None:
     """Refuse a column of numbers that a word has turned into text."""
     values = [str(value) for value in column.dropna().unique()[:1000]]
     words = [value for value in values if not as_number(value)]
@@ -103,7 +102,7 @@ def require_no_stray_word(name: str, column: "pandas.Series[Any]") -> None:
         )
 
 
-def encode(name: str, column: "pandas.Series[Any]") -> tuple[list[Array], list[str], list[str]]:
+def encode(name: str, column: pandas.Series[Any]) -> tuple[list[Array], list[str], list[str]]:
     """A feature as columns of numbers, with their names and notes. NaN means missing."""
     if is_numeric(column):
         return [column.to_numpy(float)], [name], []
@@ -120,7 +119,7 @@ def encode(name: str, column: "pandas.Series[Any]") -> tuple[list[Array], list[s
 
 
 def prepare(
-    table: "pandas.DataFrame", task: str, features: Sequence[str], target: str | None = None
+    table: pandas.DataFrame, task: str, features: Sequence[str], target: str | None = None
 ) -> Problem:
     """Encode text, leave out the rows that lack a value, and hold out a quarter of the rest.
 

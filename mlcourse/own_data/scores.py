@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ..algorithms.arrays import Array
-from ..algorithms.checks import InputError
 from ..algorithms.metrics import accuracy, root_mean_squared_error
+from ..errors import InputError
 from .problem import Problem
 
 QUICK_TERMS = 250

@@ -10,11 +10,11 @@ import ipywidgets as widgets
 import traitlets
 from IPython.display import display
 
-from ..algorithms.checks import InputError
 from ..datasets.real import DATA
-from ..datasets.tables import AmbiguousTableError, read_table
+from ..errors import AmbiguousTableError, InputError
 from ..labs.controls import button
 from ..labs.registry import running_cell
+from ..tables import read_table
 from .problem import is_numeric
 
 EXAMPLE = DATA / "penguins.csv"

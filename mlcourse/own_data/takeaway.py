@@ -11,11 +11,11 @@ import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
 
-from ..algorithms.checks import InputError
 from ..algorithms.estimator import Estimator
+from ..errors import InputError
 from ..labs import Lab
 from ..labs.controls import button
-from ..spreadsheets import as_text, new_csv
+from ..tables.writing import as_text, new_csv
 from .picker import Picker
 from .problem import Problem, is_numeric
 from .scores import compare, fit, inputs
@@ -30,7 +30,7 @@ def save_predictions(table: Any, problem: Problem, model: Any, path: str | Path)
     """
     import pandas as pd
 
-    from ..datasets.tables.tidy import unique_names
+    from ..tables.tidy import unique_names
 
     known = np.isfinite(problem.X).all(axis=1)
     answers = model.predict(inputs(problem, problem.X[known]))

@@ -19,10 +19,10 @@ from .artists import Bitmap
 from .basics import line
 from .style import CLASS_COLOURS, CLASS_MARKERS, MODEL, NEGATIVE, POSITIVE
 
-Extent = Sequence[float]  # left, right, bottom, top
+type Extent = Sequence[float]  # left, right, bottom, top
 
 
-def tint(colour: str, strength: ArrayLike) -> Array:
+def tint(colour: str, strength: Array | float) -> Array:
     """RGB bytes from white (strength 0) to the full colour (strength 1)."""
     return np.asarray(255 - np.multiply.outer(strength, 255 - 255 * np.array(to_rgb(colour))))
 

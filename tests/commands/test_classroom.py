@@ -96,8 +96,8 @@ def test_export_links_its_pages_and_replaces_only_its_own(tmp_path):
     (tmp_path / "index.html").write_text("<!-- written by mlcourse export -->")
     main(["export", str(tmp_path)])
     for lesson in LESSONS:
-        page = (tmp_path / f"{lesson.stem}.html").read_text(encoding="utf-8")
-        assert page.count("<img ") == lesson.read_text(encoding="utf-8").count('"image/png": "')
+        page = (tmp_path / f"{lesson.stem}.html").read_text()
+        assert page.count("<img ") == lesson.read_text().count('"image/png": "')
         assert "No description has been provided" not in page
         for link in re.findall(r'href="(\w+\.\w+)', page):
             assert (tmp_path / link).is_file()

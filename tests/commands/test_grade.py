@@ -26,8 +26,8 @@ def rows_of(path):
 def test_a_folder_of_submissions(tmp_path):
     lesson = ROOT / "notebooks" / "03_regression.ipynb"
     nbformat.write(solved(lesson), tmp_path / "solved.ipynb")
-    forged = lesson.read_text(encoding="utf-8").replace("not attempted yet.", "✓ correct")
-    (tmp_path / "forged.ipynb").write_text(forged, encoding="utf-8")
+    forged = lesson.read_text().replace("not attempted yet.", "✓ correct")
+    (tmp_path / "forged.ipynb").write_text(forged)
     write(tmp_path / "=1+1.ipynb", "1 / 0", "input()", RIGHT, "my_standardize = abs")
     write(tmp_path / "año 2" / "crash.ipynb", RIGHT + CHECK, "import os; os._exit(1)")
     write(tmp_path / ".ipynb_checkpoints" / "old.ipynb", RIGHT)

@@ -84,7 +84,7 @@ def load(own, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def load(text):
-        (tmp_path / "mine.csv").write_text(text, encoding="utf-8")
+        (tmp_path / "mine.csv").write_text(text)
         own.source.path.value = ""
         own.source.path.value = ' "mine.csv"'
         for lab in own.labs:

@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcourse import AmbiguousTableError, InputError, read_table
-from mlcourse.datasets.tables import options, parsing
+from mlcourse.tables import options, parsing
 
 N = None
 TABLE = {
@@ -294,7 +294,7 @@ def test_paths_and_the_size_limit(tmp_path):
         file.truncate(options.LARGEST_MB * 10**6 + 10**6)
     with pytest.raises(InputError, match=r"501 MB.*500 MB"):
         read_table(path)
-    path.write_text(COMMAS, encoding="utf-8")
+    path.write_text(COMMAS)
     assert values(read_table(str(path))) == TABLE
 
 

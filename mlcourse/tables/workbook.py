@@ -6,7 +6,8 @@ import zipfile
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from ...algorithms.checks import InputError, require_choice
+from ..checks import require_choice
+from ..errors import InputError
 from .cells import as_number
 from .options import HEAD_LINES, Options, locate, require_size
 from .tidy import tidy

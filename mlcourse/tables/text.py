@@ -10,7 +10,7 @@ from statistics import mode
 import numpy as np
 import pandas as pd
 
-from ...algorithms.checks import InputError
+from ..errors import InputError
 from .cells import OTHER_MARK, Number, as_number
 from .header import Row, find_layout
 from .options import HEAD_LINES, Options, locate

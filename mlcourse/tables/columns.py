@@ -5,15 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...algorithms.checks import InputError
-from . import AmbiguousTableError
+from ..errors import AmbiguousTableError, InputError
 from .cells import MISSING, Number, as_number, is_missing
 
 
 class Column:
     """A column's distinct values, each looked at once, however many rows there are."""
 
-    def __init__(self, name: str, cells: "pd.Series[Any]") -> None:
+    def __init__(self, name: str, cells: pd.Series[Any]) -> None:
         self.name, self.index = name, cells.index
         self.codes, distinct = pd.factorize(cells)
         self.values = [v if is_plain_number(v) else str(v).strip() for v in distinct]
@@ -35,7 +34,7 @@ class Column:
             n.mark: text for text, n in self.numbers.items() if n.mark and self.numeric
         }
 
-    def as_numbers(self, mark: str | None) -> "pd.Series[float]":
+    def as_numbers(self, mark: str | None) -> pd.Series[float]:
         for text, number in self.numbers.items():
             if mark is None and number.ambiguous:
                 readings = {m: f"{text} is {value:g}" for m, value in number.readings.items()}
@@ -52,7 +51,7 @@ class Column:
             [read.get(v, np.nan) if isinstance(v, str) else v for v in self.values], float
         )
 
-    def as_text(self) -> "pd.Series[Any]":
+    def as_text(self) -> pd.Series[Any]:
         texts = [v if isinstance(v, str) else f"{v:.15g}" for v in self.values]
         return self._spread([np.nan if text in MISSING else text for text in texts], object)
 
@@ -64,7 +63,7 @@ class Column:
             return f"The column {self.name!r} is read as text, because of {self.words[0]!r}."
         return None
 
-    def _spread(self, values: list[Any], kind: type) -> "pd.Series[Any]":
+    def _spread(self, values: list[Any], kind: type) -> pd.Series[Any]:
         return pd.Series(np.array([*values, np.nan], dtype=kind)[self.codes], self.index)
 
 

@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Labels, Seed
+from .algorithms.arrays import Array, Labels, Seed
+from .errors import InputError
 
 LARGEST_VALUE = 1e100  # sums of squares must stay far below the largest float, about 1e308
-
-
-class InputError(ValueError):
-    """The data or an option cannot be used. The message says what to change."""
 
 
 def is_moderate(array: Array) -> bool:
@@ -116,7 +113,7 @@ def are_quantities(distinct: Labels, rows: int) -> bool:
 
 def require_complete(labels: Labels) -> None:
     if labels.dtype.kind == "O":
-        missing = [
+        missing: ArrayLike = [
             not isinstance(label, str | Real | np.generic) or label != label for label in labels
         ]
     else:
@@ -136,7 +133,7 @@ def as_two_classes(y: ArrayLike, rows: int, model: str) -> tuple[Labels, Labels]
     return classes, codes
 
 
-def as_generator(random_state: Seed) -> "np.random.Generator":
+def as_generator(random_state: Seed) -> np.random.Generator:
     """A source of random numbers. Equal seeds give equal numbers; None gives fresh ones."""
     if random_state is not None and not isinstance(random_state, np.random.Generator):
         require_count("random_state", random_state, least=0)

@@ -9,7 +9,8 @@ from typing import BinaryIO
 import pandas as pd
 from bs4 import UnicodeDammit
 
-from ...algorithms.checks import InputError, require_choice, require_count
+from ..checks import require_choice, require_count
+from ..errors import InputError
 from .options import HEAD_CHARACTERS, LARGEST_MB, Options, require_size
 from .text import read_text
 from .workbook import read_workbook

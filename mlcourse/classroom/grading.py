@@ -15,11 +15,11 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
-from ..algorithms.checks import InputError
-from ..classroom import lessons
-from ..spreadsheets import as_text, new_csv
-from .catalogue import EXERCISES
-from .checker import WORK, judge
+from ..errors import InputError
+from ..exercises.catalogue import EXERCISES
+from ..exercises.checker import WORK, judge
+from ..tables.writing import as_text, new_csv
+from . import lessons
 
 LARGEST_MB = 100
 
@@ -46,7 +46,7 @@ class Recorder:
     def write(self, name: str, verdict: str) -> None:
         self.verdicts[name] = verdict
         draft = self.path.with_suffix(".draft")
-        draft.write_text(json.dumps(self.verdicts), encoding="utf-8")
+        draft.write_text(json.dumps(self.verdicts))
         draft.replace(self.path)
 
 
@@ -101,7 +101,7 @@ def grade_notebook(path: Path, seconds: float) -> tuple[str, dict[str, str]]:
             status = f"ran, with an error in {', '.join(failed)}" if failed else "ran"
         except CellTimeoutError:
             status = f"timed out after {seconds:g} s, in {places[started[-1]]}"
-        except (DeadKernelError, RuntimeError):
+        except DeadKernelError, RuntimeError:
             status = f"crashed in {places[started[-1]]}"
         return status, json.loads(verdicts.read_bytes()) if verdicts.exists() else {}
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...algorithms.checks import InputError
+from ..errors import InputError
 from .columns import Column
 from .extras import without_notes, without_repeats, without_summary
 

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from ...algorithms.checks import InputError
-from . import AmbiguousTableError
+from ..errors import AmbiguousTableError, InputError
 from .header import (
     Row,
     find_layout,

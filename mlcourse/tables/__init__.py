@@ -1,21 +1,12 @@
 """Read a table as people save it. pandas and the rest load only when one is read."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import BinaryIO
 
-from ...algorithms.checks import InputError
+lazy import pandas
 
-if TYPE_CHECKING:
-    import pandas
-
-
-class AmbiguousTableError(InputError):
-    """The file has two readings. `readings` describes each value of the `option` to choose."""
-
-    def __init__(self, problem: str, option: str, readings: dict[Any, str]) -> None:
-        ways = " or ".join(f"{option}={value!r} ({text})" for value, text in readings.items())
-        super().__init__(f"{problem} Say which with read_table's option {ways}.")
-        self.problem, self.option, self.readings = problem, option, readings
+lazy from .options import Options
+lazy from .reader import read
 
 
 def read_table(
@@ -27,7 +18,7 @@ def read_table(
     skip_rows: int | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
-) -> "pandas.DataFrame":
+) -> pandas.DataFrame:
     """Read CSV, TSV, text separated by spaces, or a workbook. Each column is numbers or text.
 
     The options override what is detected: the `separator` (" " for any white space), the
@@ -36,7 +27,4 @@ def read_table(
 
     The result's `attrs["notes"]` lists what was skipped, and why a column stayed text.
     """
-    from .options import Options
-    from .reader import read
-
     return read(path, Options(separator, decimal, header, skip_rows, sheet, encoding))
