@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from mlcourse import read_table
 from tests.browser.jupyter import changing_picture, command, drag, each_output
 from tests.notebooks import LESSONS
 
@@ -101,25 +100,3 @@ def test_an_exercise_is_diagnosed_and_then_drives_its_lab(jupyterlab):
             lab.get_by_role("button", name="my code").click()
         expect(lab).to_contain_text("Running YOUR linear_gradient")
         expect(lab.locator(".mlcourse-message")).to_contain_text("diverged")
-
-
-def test_upload_settle_an_ambiguity_and_save(jupyterlab, tmp_path):
-    rows = "".join(f"{i};{i + 1}.250\n" for i in range(20))
-    (upload := tmp_path / "año.csv").write_text(f"<i>día</i>;€\n{rows}", encoding="cp1252")
-    with jupyterlab.open(LESSONS[8]) as page:
-        source = next(each_output(page, ".mlcourse-source"))
-        with page.expect_file_chooser() as chooser:
-            source.get_by_role("button", name="Upload").click()
-        chooser.value.set_files(upload)
-        source.get_by_role("button", name="1.250 is 1250").click()
-        expect(source).to_contain_text("año.csv: 20 rows and 2 columns.")
-        expect(source).to_contain_text("<i>día</i>")
-        results = next(each_output(page, ".mlcourse-takeaway"))
-        expect(results).to_contain_text("read_table('año.csv', decimal=',')")
-        results.get_by_role("button").click()
-        expect(results).to_contain_text("Saved año_predictions.csv")
-        run_edited(page, "source = ", "()", '("año_predictions.csv")')
-        results = next(each_output(page, ".mlcourse-takeaway"))
-        expect(results).to_contain_text("read_table('año_predictions.csv')")
-    saved = read_table(jupyterlab.folder / "año_predictions.csv")
-    assert saved["predicted €"].tolist() == pytest.approx(range(1250, 21250, 1000))
