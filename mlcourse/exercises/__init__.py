@@ -2,6 +2,6 @@
 
 from .checker import check
 from .help import by_hand, hint, solution
-from .switch import whose_code
+from .my_code import whose_code
 
 __all__ = ["by_hand", "check", "hint", "solution", "whose_code"]

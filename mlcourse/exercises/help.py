@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..checks import as_generator, require_choice
-from ..labs.source import source_of
+from ..source import source_of
 from .catalogue import PROBLEMS, find
 from .exercise import Function
 

@@ -12,7 +12,6 @@ import traitlets
 
 from ..errors import InputError
 from .attempt import attempt
-from .catalogue import find
 from .checker import WORK
 from .exercise import Exercise, Function
 
@@ -95,12 +94,3 @@ def _run_new_work(change: Any) -> None:
 
 
 WORK.observe(_run_new_work, "functions")
-
-
-def whose_code(*names: str) -> Switch:
-    """A switch between the course's code and yours, for exercises from one algorithm's file.
-
-    The lab gets that file's module. With "my code", every function in it uses the functions
-    that you last gave to `check`, right or wrong.
-    """
-    return Switch([find(name) for name in names])

@@ -1,9 +1,9 @@
 """Live figures: controls, a timeline and a fast picture. Nothing here knows an algorithm."""
 
+from ..source import show_source
 from .clicks import Clicks, Points, clicks
 from .controls import choice, log_slider, slider, toggle
 from .lab import Lab, figure, lab
-from .source import show_source
 from .timeline import Timeline, timeline
 
 __all__ = [

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from IPython.display import Markdown, display
+lazy from IPython.display import Markdown, display
 
 
 def source_of(*functions: Callable[..., Any]) -> str:
