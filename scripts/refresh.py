@@ -1,18 +1,21 @@
-"""Run lessons and store their outputs, ready to commit.
+"""Run lessons, store their outputs and put their editions on record, ready to commit.
 
     python scripts/refresh.py                        # every lesson
     python scripts/refresh.py notebooks/03_*.ipynb   # only these
+    python scripts/refresh.py --no-run               # keep the outputs, as after rewording
 
 Each lab is stored as its first picture. Live widgets are left out: without their kernel they
 open as "model not found". Nothing stored depends on the time, so a lesson that has not
 changed comes out the same, byte for byte.
 """
 
-import sys
+import argparse
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+
+from mlcourse.classroom import editions
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 METADATA = {
@@ -28,8 +31,7 @@ for lab in open_labs():
 """
 
 
-def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
+def run(notebook: nbformat.NotebookNode) -> None:
     notebook.cells.append(nbformat.v4.new_code_cell(NO_LAB_FAILED))
     NotebookClient(
         notebook,
@@ -39,14 +41,25 @@ def refresh(path: Path) -> None:
         coalesce_streams=True,
     ).execute()
     notebook.cells.pop()
-    notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+
+
+def refresh(path: Path, with_outputs: bool) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    if with_outputs:
+        run(notebook)
+    notebook.metadata = nbformat.from_dict(METADATA)
+    editions.add(path, notebook)
     path.write_text(nbformat.writes(notebook) + "\n", newline="\n")
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb")):
-        refresh(Path(name))
-        print("refreshed", Path(name).name)
+    parser = argparse.ArgumentParser()
+    parser.add_argument("lessons", nargs="*", type=Path)
+    parser.add_argument("--no-run", action="store_true")
+    given = parser.parse_args()
+    for lesson in given.lessons or sorted(NOTEBOOKS.glob("*.ipynb")):
+        refresh(lesson, with_outputs=not given.no_run)
+        print("refreshed", lesson.name)
