@@ -8,7 +8,7 @@ from typing import Any
 
 from .checks import require_positive
 from .errors import InputError
-lazy from .classroom import grading, lessons, pages, servers
+lazy from .classroom import grading, lessons, pages, servers, updating
 
 type Command = Callable[[argparse.Namespace], None]
 
@@ -20,14 +20,34 @@ solutions are public, so this is for practice, not for exams."""
 
 
 def start(given: argparse.Namespace) -> None:
-    copied, different = lessons.copy_to(given.folder)
-    print(f"Copied {len(copied)} lesson(s) to {given.folder}.")
-    if different:
-        print("These differ from the installed lessons, and are left as they are:")
-        print(*(f"  {name}" for name in different), sep="\n")
-        print("For a fresh copy of one, rename yours and run this again.")
+    print(f"Copied {len(lessons.copy_to(given.folder))} lesson(s) to {given.folder}.")
+    if outdated := list(updating.outdated(given.folder)):
+        print("These lessons have a newer edition:")
+        print(*(f"  {path.name}" for path in outdated), sep="\n")
+        print("To get it and keep your answers, stop JupyterLab and run:")
+        print(f'  mlcourse update "{given.folder}"')
     if not given.copy_only:
         servers.start_jupyterlab(given.folder, given.ip, given.port, not given.no_browser)
+
+
+def update(given: argparse.Namespace) -> None:
+    if not given.folder.is_dir():
+        raise InputError(f"There is no folder {given.folder}. Name the one with your lessons.")
+    if not (notebooks := updating.notebooks_in(given.folder)):
+        raise InputError(f"There are no notebooks (.ipynb) in {given.folder}.")
+    updated, left = False, 0
+    for path in notebooks:
+        try:
+            if news := updating.update(path):
+                print(*news, sep="\n", flush=True)
+                updated = True
+        except (InputError, OSError) as error:
+            print(f"Left {path.name} as it is. {error}")
+            left += 1
+    if left:
+        raise InputError(f"{left} notebook(s) could not be updated.")
+    if not updated:
+        print(f"No lesson in {given.folder} has a newer edition.")
 
 
 def present(given: argparse.Namespace) -> None:
@@ -49,6 +69,15 @@ def parser() -> argparse.ArgumentParser:
     server.add_argument("--ip", default="127.0.0.1", help="default: this machine only")
     server.add_argument("--port", type=int, help="default: any free one")
     server.add_argument("--no-browser", action="store_true", help="only print the address")
+    own = argparse.ArgumentParser(add_help=False)
+    own.add_argument(
+        "folder",
+        metavar="FOLDER",
+        type=Path,
+        nargs="?",
+        default="my-mlcourse",
+        help="default: my-mlcourse",
+    )
     top = argparse.ArgumentParser(prog="mlcourse", description="An interactive ML course.")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
@@ -60,17 +89,12 @@ def parser() -> argparse.ArgumentParser:
         return made
 
     one = command(
-        start, "Copy the lessons that FOLDER lacks, and open JupyterLab.", parents=[server]
-    )
-    one.add_argument(
-        "folder",
-        metavar="FOLDER",
-        type=Path,
-        nargs="?",
-        default="my-mlcourse",
-        help="default: my-mlcourse",
+        start, "Copy the lessons that FOLDER lacks, and open JupyterLab.", parents=[own, server]
     )
     one.add_argument("--copy-only", action="store_true", help="stop after the copy")
+    command(
+        update, "Bring the lessons in FOLDER to this edition, with your work.", parents=[own]
+    )
     one = command(
         present, "Show a lesson's equations and labs on a projector.", parents=[server]
     )
@@ -80,7 +104,7 @@ def parser() -> argparse.ArgumentParser:
     one = command(grade, "Check the exercises in a folder of notebooks.", description=GRADE)
     one.add_argument("folder", metavar="FOLDER", type=Path)
     one.add_argument(
-        "--timeout", type=float, default=60, help="seconds a notebook (default: 60)"
+        "--timeout", type=float, default=30, help="seconds a statement (default: 30)"
     )
     one.add_argument(
         "-o", "--output", type=Path, help="default: FOLDER/grades.csv; numbered if it exists"

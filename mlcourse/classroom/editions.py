@@ -29,7 +29,11 @@ class Trace(NamedTuple):
     @classmethod
     def of(cls, cell: NotebookNode) -> Self:
         kind = next(iter(answers_in(cell)), cell.cell_type)
-        return cls(cell.get("id", ""), kind, digest(cell.source), sketch(cell.source))
+        return cls(cell.id, kind, digest(cell.source), sketch(cell.source))
+
+    @property
+    def is_exercise(self) -> bool:
+        return self.kind.startswith("my_")
 
     def distance(self, other: Trace) -> int:
         """About 32 for unrelated texts, and near 0 for texts that share most of their words."""

@@ -10,6 +10,7 @@ import nbformat
 from ..errors import InputError
 
 PACKAGE = Path(__file__).parent.parent
+EARLIER = "before-update"  # the folder in which `update` keeps each file that it replaces
 
 
 def installed() -> list[Path]:
@@ -32,37 +33,36 @@ def find(lesson: str) -> Path:
 
 
 def read(path: Path) -> nbformat.NotebookNode:
+    """Other editors add fields and drop others, so this asks only for what is used."""
     try:
-        notebook: nbformat.NotebookNode = nbformat.reads(
-            path.read_text("utf-8-sig"), as_version=4
-        )
-        for cell in notebook.cells:  # other editors add fields, so ask only for what is used
+        stored = nbformat.reader.reads(path.read_text("utf-8-sig"))
+        notebook: nbformat.NotebookNode = nbformat.convert(stored, 4)
+        for cell in notebook.cells:
             cell.update(source="".join(cell.source), cell_type=str(cell.cell_type))
+            cell.id = str(cell.get("id", ""))
     except Exception as error:  # nbformat raises many kinds, depending on what is wrong
         reason = str(error).partition("\n")[0][:80]
         raise InputError(f"{path.name} is not a valid notebook: {reason}") from None
     return notebook
 
 
-def same_text(one: Path, other: Path) -> bool:
-    """Whether the cells say the same. Running a lesson changes only its outputs."""
-    try:
-        return [c.source for c in read(one).cells] == [c.source for c in read(other).cells]
-    except InputError:
-        return False
+def write_whole(path: Path, content: bytes, like: Path | None = None) -> None:
+    """Write, then rename, so that an interruption never leaves half a lesson."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as scratch:
+        draft = Path(scratch) / "draft"
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if like:
+            shutil.copymode(like, draft)
+        draft.replace(path)
 
 
-def copy_to(folder: Path) -> tuple[list[str], list[str]]:
-    """Copy the lessons that the folder lacks. Returns those, and the ones there that differ."""
+def copy_to(folder: Path) -> list[Path]:
+    """Copy the lessons that the folder lacks, and return them."""
     folder.mkdir(parents=True, exist_ok=True)
-    copied, different = [], []
-    for lesson in installed():
-        target = folder / lesson.name
-        if not os.path.lexists(target):
-            # Copy, then rename, so that an interruption never leaves half a lesson.
-            with tempfile.TemporaryDirectory(dir=folder, prefix=".copying-") as scratch:
-                Path(shutil.copyfile(lesson, Path(scratch) / "lesson")).rename(target)
-            copied.append(lesson.name)
-        elif not same_text(lesson, target):
-            different.append(lesson.name)
-    return copied, different
+    lacking = [lesson for lesson in installed() if not os.path.lexists(folder / lesson.name)]
+    for lesson in lacking:
+        write_whole(folder / lesson.name, lesson.read_bytes())
+    return lacking
