@@ -1,127 +1,109 @@
-"""Run submitted notebooks and put their functions through the checker."""
+"""Give a folder of submitted notebooks the verdicts that their students saw."""
 
+import asyncio
 import csv
-import json
-import tempfile
-import time
-from functools import cache
+from itertools import accumulate
 from pathlib import Path
-from subprocess import DEVNULL
-from typing import Any
 
-import nbformat
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
 
 from ..errors import InputError
 from ..exercises.catalogue import EXERCISES
-from ..exercises.checker import WORK, judge
 from ..tables.writing import as_text, new_csv
-from . import lessons
+from . import editions, lessons, python
+from .recorder import UNFINISHED
+from .submission import Stopped, Submission
 
 LARGEST_MB = 100
+MOST_COPIED_MB = 500
+
+type Numbered = dict[int, NotebookNode]  # code cells, by their position in the notebook
 
 
-class Recorder:
-    """Lives in the student's kernel. It writes each verdict as it goes, in case of a hang."""
-
-    def __init__(self, path: str) -> None:
-        self.path = Path(path)
-        self.verdicts: dict[str, str] = {}
-        WORK.observe(lambda change: self.judge_all({}), "functions")
-
-    def judge_all(self, names: dict[str, Any]) -> None:
-        for name, exercise in EXERCISES.items():
-            # The function as it stands now or, if untouched, one checked under another name.
-            for function in filter(
-                callable, [names.get(f"my_{name}"), WORK.functions.get(name)]
-            ):
-                self.write(name, "did not finish")
-                self.write(name, judge(exercise, function).verdict)
-                if self.verdicts[name] != "not attempted":
-                    break
-
-    def write(self, name: str, verdict: str) -> None:
-        self.verdicts[name] = verdict
-        draft = self.path.with_suffix(".draft")
-        draft.write_text(json.dumps(self.verdicts))
-        draft.replace(self.path)
+def files_in(folder: Path) -> list[Path]:
+    """Relative paths, without what is hidden, installed, or kept from before an update."""
+    found = []
+    for parent, folders, names in folder.walk():
+        folders[:] = [
+            name
+            for name in folders
+            if not name.startswith(".")
+            and name not in ("__MACOSX", "__pycache__", lessons.EARLIER)
+            and not (parent / name / "pyvenv.cfg").exists()
+        ]
+        found += [parent / name for name in names if not name.startswith(".")]
+    return sorted(path.relative_to(folder) for path in found if path.is_file())
 
 
-recorder = cache(Recorder)
-
-
-class SilentClient(NotebookClient):
-    """Keeps no output, so that printing in an endless loop cannot fill the memory."""
-
-    def output(self, *_: Any, **__: Any) -> None:
-        return None
-
-
-def code_cells(path: Path) -> dict[int, str]:
-    """The code of a notebook, by the position of its cell."""
-    if path.stat().st_size > LARGEST_MB * 1e6:
-        raise InputError(f"larger than {LARGEST_MB} MB")
-    numbered = enumerate(lessons.read(path).cells, start=1)
-    return {number: cell.source for number, cell in numbered if cell.cell_type == "code"}
+def files_beside(notebook: Path) -> list[Path]:
+    """The smallest first, for as long as there is room."""
+    sizes = {
+        file: (notebook.parent / file).stat().st_size for file in files_in(notebook.parent)
+    }
+    files = sorted(sizes, key=sizes.__getitem__)
+    totals = accumulate(sizes[file] for file in files)
+    return [f for f, total in zip(files, totals, strict=True) if total <= MOST_COPIED_MB * 1e6]
 
 
 def grade_notebook(path: Path, seconds: float) -> tuple[str, dict[str, str]]:
-    """What happened when the notebook ran, and the verdict on each exercise that it defines."""
+    """What happened when the notebook ran, and the verdict on each exercise that it has."""
     try:
-        sources = code_cells(path)
-    except (InputError, OSError) as error:
+        if path.stat().st_size > LARGEST_MB * 1e6:
+            raise InputError(f"larger than {LARGEST_MB} MB")
+        notebook = lessons.read(path)
+        cells = {n: c for n, c in enumerate(notebook.cells, start=1) if c.cell_type == "code"}
+        statements = {n: python.statements(cell.source) for n, cell in cells.items()}
+        ran = Submission(statements, path.parent, files_beside(path), seconds)
+        finished = asyncio.run(ran.run())
+    except (InputError, OSError, Stopped) as error:
         return str(error).removeprefix(f"{path.name} is "), {}
-    places = ["the start", *(f"cell {number}" for number in sources), "the final check"]
-    started, failed = [0], []
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        verdicts = Path(scratch) / "verdicts.json"
-        first = f"from {__name__} import recorder as _recorder; _recorder({str(verdicts)!r})"
-        last = f"{first}.judge_all(globals())"
-        cells = [
-            nbformat.v4.new_code_cell(source) for source in [first, *sources.values(), last]
-        ]
-        deadline = time.monotonic() + seconds
-        client = SilentClient(
-            nbformat.v4.new_notebook(cells=cells),
-            # With no folders of kernels to search, "python3" is the Python that runs this.
-            AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
-            timeout_func=lambda cell: max(deadline - time.monotonic(), 0.01),
-            on_cell_execute=lambda cell, cell_index: started.append(cell_index),
-            on_cell_error=lambda cell_index, **_: failed.append(places[cell_index]),
-            allow_errors=True,
-            shutdown_kernel="immediate",
-            store_widget_state=False,
-        )
-        client.log.disabled = True  # the row says what went wrong
-        try:
-            client.execute(cwd=scratch, cleanup_kc=True, stdout=DEVNULL, stderr=DEVNULL)
-            status = f"ran, with an error in {', '.join(failed)}" if failed else "ran"
-        except CellTimeoutError:
-            status = f"timed out after {seconds:g} s, in {places[started[-1]]}"
-        except DeadKernelError, RuntimeError:
-            status = f"crashed in {places[started[-1]]}"
-        return status, json.loads(verdicts.read_bytes()) if verdicts.exists() else {}
+    # An earlier edition's own cells may use what the package no longer has.
+    edition = editions.origin(notebook, path.name)
+    dated = {trace.digest for trace in edition.cells} if edition and edition.is_outdated else ()
+    excused = {n for n, cell in cells.items() if editions.digest(cell.source) in dated}
+    return status_of(ran, excused), verdicts_of(ran, cells, finished)
+
+
+def verdicts_of(ran: Submission, cells: Numbered, finished: bool) -> dict[str, str]:
+    """The recorder's, and those on answers that were written but never came to exist."""
+    verdicts: dict[str, str] = ran.report.get("verdicts", {})
+    for number, cell in cells.items():
+        is_invalid = not python.names(cell.source).defined
+        for name in (e for e in EXERCISES if f"my_{e}" in editions.answers_in(cell)):
+            if name not in verdicts:
+                verdicts[name] = UNFINISHED if number in ran.stops or not finished else "failed"
+            elif is_invalid and verdicts[name] == "not attempted" and number in ran.errors:
+                verdicts[name] = "failed"
+    return verdicts
+
+
+def status_of(ran: Submission, excused: set[int]) -> str:
+    parts = list(ran.stops.values())
+    if errors := sorted(ran.errors - ran.stops.keys() - excused):
+        parts.append("ran, with an error in " + ", ".join(f"cell {n}" for n in errors))
+    lacks = ran.report.get("lacks", {}).items()
+    undefined = [f"{name} uses {what}, which is not defined" for name, what in lacks if what]
+    return "; ".join((parts or ["ran"]) + undefined)
 
 
 def grade(folder: Path, output: Path, seconds: float) -> Path:
     """Write a row for each notebook in the folder or below it. Returns the CSV's path."""
-    notebooks = (path for path in folder.rglob("*") if path.suffix.lower() == ".ipynb")
-    found = sorted(path.relative_to(folder) for path in notebooks if path.is_file())
-    names = [n for n in found if not any(p.startswith((".", "__MACOSX")) for p in n.parts)]
+    names = [file for file in files_in(folder) if file.suffix.lower() == ".ipynb"]
     if not names:
         raise InputError(f"There are no notebooks (.ipynb) in {folder}.")
     with new_csv(output) as file:
         rows = csv.writer(file)
         rows.writerow(["notebook", "status", "passed", *EXERCISES])
-        for name in names:
-            status, verdicts = grade_notebook(folder / name, seconds)
+        for done, name in enumerate(names):
+            try:
+                status, verdicts = grade_notebook(folder / name, seconds)
+            except KeyboardInterrupt:
+                print(f"\nStopped. {file.name} has the first {done} of {len(names)} notebooks.")
+                raise
             passed = list(verdicts.values()).count("passed")
             cells = [verdicts.get(exercise, "") for exercise in EXERCISES]
             shown = name.as_posix().encode(errors="replace").decode()
             rows.writerow([as_text(shown), as_text(status), passed, *map(as_text, cells)])
-            file.flush()  # so that an interrupted run keeps the rows that it finished
+            file.flush()  # so that a run that is killed keeps the rows that it finished
             print(f"{shown}: {status}; {passed} passed", flush=True)
         return Path(file.name)
