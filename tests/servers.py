@@ -32,17 +32,22 @@ def serving(command, port, **options):
         server.wait(60)
 
 
-@contextlib.contextmanager
-def mlcourse_server(arguments, home):
-    """`mlcourse start` or `present`, with its settings in `home`. Yields its address."""
-    port = free_port()
-    command = [sys.executable, "-m", "mlcourse", *arguments, "--no-browser", f"--port={port}"]
-    env = os.environ | {
+def settings_in(home):
+    """An environment in which Jupyter keeps its settings in this folder."""
+    return os.environ | {
         "JUPYTER_CONFIG_DIR": str(home),
         "JUPYTER_DATA_DIR": str(home / "data"),
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
     }
+
+
+@contextlib.contextmanager
+def mlcourse_server(arguments, home):
+    """`mlcourse start` or `present`, with its settings in `home`. Yields its address."""
+    port = free_port()
+    command = [sys.executable, "-m", "mlcourse", *arguments, "--no-browser", f"--port={port}"]
+    env = settings_in(home)
     with serving(command, port, cwd=home, env=env, stdout=subprocess.PIPE, text=True) as server:
         yield next(line.split()[1] for line in server.stdout if line.startswith("Open "))
 

@@ -4,6 +4,7 @@ import re
 import shutil
 from html import escape
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from jupyter_server_mathjax.app import STATIC_ASSETS_PATH
@@ -23,10 +24,12 @@ main { max-width: 1000px; margin: auto; }
 </style>"""
 
 
-def figure_for(png: str, alt: str, width: int, readout: str) -> str:
-    """A lab's picture with its alt text and its readout, both of which nbconvert would drop."""
-    picture = f'<img src="data:image/png;base64,{png}" alt="{escape(alt)}" width="{width}">'
-    return f'{picture}<p style="white-space: pre-wrap">{escape(readout)}</p>'
+def figure_for(png: str, details: dict[str, Any]) -> str:
+    """A picture with its alt text and a lab's readout, both of which nbconvert would drop."""
+    known = [name for name in ("alt", "width") if name in details]
+    attributes = "".join(f' {name}="{escape(str(details[name]))}"' for name in known)
+    picture = f'<img src="data:image/png;base64,{png}"{attributes}>'
+    return f'{picture}<p style="white-space: pre-wrap">{escape(details.get("readout", ""))}</p>'
 
 
 def page_for(notebook: nbformat.NotebookNode, title: str) -> str:
@@ -35,7 +38,9 @@ def page_for(notebook: nbformat.NotebookNode, title: str) -> str:
             cell.source = re.sub(r"\]\((\w+)\.ipynb", r"](\1.html", cell.source)
         for output in cell.get("outputs", []):
             if png := output.get("data", {}).get("image/png"):
-                output.data = {"text/html": figure_for(png, **output.metadata["image/png"])}
+                output.data = {
+                    "text/html": figure_for(png, output.metadata.get("image/png", {}))
+                }
     exporter = HTMLExporter(
         mathjax_url=f"{MATHJAX}/MathJax.js?config=TeX-AMS-MML_HTMLorMML-full,Safe",
         require_js_url="",

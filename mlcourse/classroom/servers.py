@@ -6,16 +6,16 @@ They run in this process, so that the token is on no command line for other user
 import secrets
 import socket
 import tempfile
-import webbrowser
 from pathlib import Path
-from threading import Thread
 
 import nbformat
 from jupyter_core.paths import jupyter_data_dir
+lazy from jupyterlab.labapp import LabApp
 
 from ..errors import InputError
 from . import lessons
 from .projector import for_projector
+lazy from .presenter import Presenter
 
 CONNECTION = "mlcourse.classroom.connection.PromptConnection"  # Voilà loads no extensions
 
@@ -36,8 +36,6 @@ def announce(ip: str, port: int | None, page: str) -> tuple[int, str, str]:
 
 
 def start_jupyterlab(folder: Path, ip: str, port: int | None, browser: bool) -> None:
-    from jupyterlab.labapp import LabApp
-
     page = f"lab/tree/{lessons.installed()[0].name}"
     port, token, _ = announce(ip, port, page)
     settings = {
@@ -56,21 +54,14 @@ def start_jupyterlab(folder: Path, ip: str, port: int | None, browser: bool) -> 
 
 
 def start_voila(lesson: Path, ip: str, port: int | None, browser: bool) -> None:
-    from voila.app import Voila
-
     # Voilà signs the notebook with a key in here, and the folder may not exist yet.
     Path(jupyter_data_dir()).mkdir(mode=0o700, parents=True, exist_ok=True)
-    notebook = for_projector(lessons.read(lesson), Path.cwd())
+    # As in JupyterLab, a notebook of your own finds the files beside it.
+    home = Path.cwd() if lesson in lessons.installed() else lesson.absolute().parent
+    notebook = for_projector(lessons.read(lesson), home)
     port, token, address = announce(ip, port, "")
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(notebook, Path(folder) / lesson.name)
-
-        class Presenter(Voila):  # type: ignore[misc]
-            def launch_browser(self) -> None:
-                """Voilà's own would leave the token out. A private file passes it on."""
-                page = Path(folder) / "open.html"
-                page.write_text(f'<meta http-equiv="refresh" content="0; url={address}">')
-                Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
         settings = {
             "Voila.kernel_websocket_connection_class": CONNECTION,
@@ -80,6 +71,8 @@ def start_voila(lesson: Path, ip: str, port: int | None, browser: bool) -> None:
             "Voila.token": token,
             "Voila.open_browser": browser,
             "Voila.log_level": "WARN",
+            # A page that is left before it has loaded cannot stop its kernel.
+            "MappingKernelManager.cull_idle_timeout": 3600,
         }
         options = [f"--{name}={value}" for name, value in settings.items()]
-        Presenter.launch_instance([str(Path(folder) / lesson.name), *options])
+        Presenter.launch_instance([str(Path(folder) / lesson.name), *options], address=address)

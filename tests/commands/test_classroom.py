@@ -1,7 +1,7 @@
 import json
 import os
 import re
-import shutil
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -9,16 +9,14 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from mlcourse.classroom import lessons
+from mlcourse.classroom import lessons, pages
 from mlcourse.classroom.projector import for_projector
 from mlcourse.cli import main
 from tests.notebooks import LESSONS
-from tests.servers import mlcourse_server, status_of
-
-OTHER = "jupyter_server.services.kernels.connection.base.BaseKernelWebsocketConnection"
+from tests.servers import free_port, mlcourse_server, serving, settings_in, status_of
 
 
-def test_start_copies_only_what_is_missing_and_names_what_differs(tmp_path, capsys):
+def test_start_copies_only_what_is_missing_and_says_nothing_of_work(tmp_path, capsys):
     folder = tmp_path / "Práctica 1 (año 2)"
     main(["start", str(folder), "--copy-only"])
     assert sorted(os.listdir(folder)) == [path.name for path in LESSONS]
@@ -39,15 +37,14 @@ def test_start_copies_only_what_is_missing_and_names_what_differs(tmp_path, caps
 
     assert {path: path.read_bytes() for path in before} == before
     assert deleted.read_bytes() == LESSONS[3].read_bytes()
-    assert re.findall(r"\w+\.ipynb", capsys.readouterr().out) == [edited.name, broken.name]
+    assert re.findall(r"\w+\.ipynb", capsys.readouterr().out) == []
 
 
 def test_an_interrupted_copy_leaves_no_half_lesson(tmp_path, monkeypatch):
-    def interrupted(source, target):
-        Path(target).write_text("{")
+    def interrupted(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(shutil, "copyfile", interrupted)
+    monkeypatch.setattr(os, "fsync", interrupted)
     with pytest.raises(SystemExit):
         main(["start", str(tmp_path), "--copy-only"])
     assert list(tmp_path.iterdir()) == []
@@ -88,6 +85,22 @@ def test_servers_need_a_token_even_if_the_users_settings_turn_it_off(tmp_path, c
         assert token.startswith("token=")
 
 
+def test_the_page_that_passes_on_the_token_is_never_served(tmp_path, monkeypatch):
+    settings = {"VoilaConfiguration": {"file_allowlist": [".*"]}}
+    (tmp_path / "voila.json").write_text(json.dumps(settings))
+    (tmp_path / "browser.py").write_text("import sys; print('Browser', sys.argv[1])")
+    monkeypatch.setenv("BROWSER", f"{shlex.quote(sys.executable)} browser.py %s")
+    port = free_port()
+    command = [sys.executable, "-m", "mlcourse", "present", "3", f"--port={port}"]
+    options = dict(cwd=tmp_path, env=settings_in(tmp_path), stdout=subprocess.PIPE, text=True)
+    with serving(command, port, **options) as server:
+        opened = next(line.split()[1] for line in server.stdout if line.startswith("Browser"))
+        page = Path.from_uri(opened)
+        token = re.search(r"\?token=\w+", page.read_text())[0]
+        served = f"http://127.0.0.1:{port}/voila/files/{page.name}"
+        assert status_of(served) == status_of(served + token) == 404
+
+
 def test_export_links_its_pages_and_replaces_only_its_own(tmp_path):
     (tmp_path / "index.html").write_text("precious")
     with pytest.raises(SystemExit, match="not from an export"):
@@ -103,24 +116,10 @@ def test_export_links_its_pages_and_replaces_only_its_own(tmp_path):
             assert (tmp_path / link).is_file()
 
 
-@pytest.mark.parametrize(
-    ("options", "expected"),
-    [
-        ([], "PromptConnection"),
-        ([f"--ServerApp.kernel_websocket_connection_class={OTHER}"], OTHER.rpartition(".")[2]),
-    ],
-)
-def test_plain_jupyter_gets_the_quick_connection_unless_it_has_its_own(
-    options, expected, tmp_path
-):
-    code = (
-        "from jupyter_server.serverapp import ServerApp\n"
-        "app = ServerApp.instance()\n"
-        "app.initialize(new_httpserver=False)\n"
-        "print(app.web_app.settings['kernel_websocket_connection_class'].__name__)"
-    )
-    env = os.environ | {"JUPYTER_CONFIG_DIR": str(tmp_path), "JUPYTER_DATA_DIR": str(tmp_path)}
-    command = [sys.executable, "-c", code, *options]
-    assert (
-        subprocess.check_output(command, env=env, cwd=tmp_path, text=True).strip() == expected
-    )
+def test_export_takes_a_picture_that_is_not_a_labs():
+    outputs = [
+        nbformat.v4.new_output("display_data", {"image/png": "AAAA"}, metadata=metadata)
+        for metadata in ({}, {"image/png": {"width": 30, "height": 20}})
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=outputs)])
+    assert pages.page_for(notebook, "Plain").count('src="data:image/png;base64,AAAA"') == 2
