@@ -8,6 +8,7 @@ from IPython.display import display
 
 from mlcourse.labs import Timeline
 from mlcourse.plots.artists import Bitmap, Key, Words
+from mlcourse.plots.style import STYLE
 
 
 def floor():
@@ -45,6 +46,7 @@ def with_interact(lab, drawing=None, stock=True):
     """
     import matplotlib.pyplot as plt
 
+    plt.rcParams.update(STYLE)
     name, original = next(
         (n, c) for n, c in lab.controls.items() if "Slider" in type(c).__name__
     )

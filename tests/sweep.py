@@ -11,6 +11,7 @@ from mlcourse import DivergenceWarning
 from mlcourse.exercises.switch import Switch
 from mlcourse.labs import Clicks, Timeline
 from mlcourse.own_data.picker import Picker
+from mlcourse.plots.artists import Key, Words
 
 COMBINATIONS = 8
 
@@ -53,11 +54,7 @@ def faults_of_frame(lab):
         if (inside == 255).all():
             faults.append(f"panel {number} is blank")
         labels = [axes.title, *([axes.xaxis.label, axes.yaxis.label] if axes.axison else [])]
-        labels += [
-            a
-            for a in [*axes.artists, *axes.texts]
-            if hasattr(a, "layout") or hasattr(a, "text")
-        ]
+        labels += [a for a in axes.artists if isinstance(a, Key | Words)]
         boxes = [(label, label.get_window_extent(renderer)) for label in labels]
         boxes = [(label, box) for label, box in boxes if box.width > 0]
         room = panel.strip.padded(1)

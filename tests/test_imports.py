@@ -20,3 +20,31 @@ print(sorted(heavy & sys.modules.keys()))
 print(whose_code("linear_gradient").label.value)
 """
     assert printed_by(program) == ["[]", "Running the course's code"]
+
+
+def test_no_import_and_no_lab_changes_the_settings_of_matplotlib():
+    program = """
+import importlib, pkgutil, matplotlib
+matplotlib.use("agg")
+before = dict(matplotlib.rcParams)
+import mlcourse
+for room in pkgutil.iter_modules(mlcourse.__path__):
+    if room.name != "__main__":
+        importlib.import_module(f"mlcourse.{room.name}")
+mlcourse.labs.Lab(lambda axes: axes.plot([1, 2]), {})
+print([key for key, value in matplotlib.rcParams.items() if before[key] != value])
+"""
+    assert printed_by(program) == ["[]"]
+
+
+def test_a_lab_that_imports_pyplot_gets_the_hint_in_its_first_frame():
+    program = """
+from mlcourse.labs import Lab
+def draw(axes):
+    import matplotlib.pyplot as plt
+    plt.plot([1, 2])
+print(Lab(draw, {}).frame.message[:36])
+import matplotlib.pyplot as plt
+print(plt.get_fignums())
+"""
+    assert printed_by(program) == ["A lab cannot show what pyplot draws.", "[]"]

@@ -1,9 +1,10 @@
 """The picture: a matplotlib figure that is kept, wiped and redrawn. It never uses pyplot."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import accumulate, pairwise
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,51 +13,45 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from ..plots.style import use_style
+from ..plots.style import course_style
 from .panel import Panel
-from .watch import Watched
+from .watch import Watch
 
 WIDTH = 900  # on the page, in CSS pixels, of which 100 make an inch of the figure
 DPI = 150  # finer than the page, so that it stays sharp on a projector
 SLIDE_DPI = 300
 
-use_style()
-
 
 class Canvas:
-    """For each frame: call `blank_axes`, draw on them, then call `render`."""
+    """Draw each frame inside `with canvas.frame() as axes`."""
+
+    _altered: bool  # the last frame did what wiping cannot undo
 
     def __init__(self, widths: Sequence[float], height: int) -> None:
         self.widths, self.height = widths, height
         self._shown: list[tuple[Bbox, Any]] = []  # where each panel's data is on screen
         self._build()
 
-    def blank_axes(self) -> list[Axes]:
-        if self._needs_new_figure():
-            self._build()
-        else:
-            for panel in self.panels:
-                panel.wipe()
-        return [cast(Axes, Watched(panel.axes, self._note_altered)) for panel in self.panels]
+    @contextmanager
+    def frame(self) -> Iterator[list[Axes]]:
+        """Blank axes, one for each panel. What the block draws on them becomes `pixels`."""
+        with course_style():
+            if self._altered:
+                self._build()
+            else:
+                for panel in self.panels:
+                    panel.wipe()
+            axes = [panel.axes for panel in self.panels]
+            try:
+                with self._watch.over(self.figure, *axes):
+                    yield axes
+            finally:
+                self._altered = self._needs_new_figure()
+            self._render()
 
     def is_blank(self) -> bool:
         """Whether no panel has been given data or limits."""
-        return all(a.get_autoscale_on() and not a.has_data() for a in self.figure.axes)
-
-    def render(self) -> None:
-        renderer = self._agg.get_renderer()
-        if self._needs_new_figure():
-            self.figure.set_layout_engine("tight")
-            self._agg.draw()
-        else:
-            for panel in self.panels:
-                panel.refresh_background(renderer)
-            for panel in self.panels:
-                panel.restore_background(renderer)
-            for panel in self.panels:
-                panel.draw_contents(renderer)
-        self.pixels = np.asarray(renderer.buffer_rgba())  # a view, until the next frame
-        self._shown = [(p.axes.bbox.frozen(), p.axes.transData.frozen()) for p in self.panels]
+        return all(p.axes.get_autoscale_on() and not p.axes.has_data() for p in self.panels)
 
     def encode(self, kind: str) -> bytes:
         """The last frame as a "JPEG", which is quick to make, or as a lossless "PNG"."""
@@ -77,7 +72,8 @@ class Canvas:
     def slide(self) -> bytes:
         """The last frame as a sharp PNG."""
         file = io.BytesIO()
-        self.figure.savefig(file, format="png", dpi=SLIDE_DPI)
+        with course_style():
+            self.figure.savefig(file, format="png", dpi=SLIDE_DPI)
         return file.getvalue()
 
     def locate(self, panel: int, across: float, up: float) -> tuple[float, float] | None:
@@ -88,6 +84,7 @@ class Canvas:
         horizontal, vertical = self._shown[panel][1].inverted().transform(pixel)
         return float(horizontal), float(vertical)
 
+    @course_style()
     def _build(self) -> None:
         self.figure = Figure((WIDTH / 100, self.height / 100), dpi=DPI)
         self._agg = FigureCanvasAgg(self.figure)
@@ -96,12 +93,29 @@ class Canvas:
         self.panels = [
             Panel(self.figure, places[i], *strip) for i, strip in enumerate(pairwise(edges))
         ]
-        self._altered = False
+        self._watch, self._altered = Watch(), False
 
-    def _note_altered(self) -> None:
-        self._altered = True
+    def _render(self) -> None:
+        renderer = self._agg.get_renderer()
+        if self._altered:
+            self.figure.subplots_adjust()  # the layout measures from the panels' usual places
+            self.figure.set_layout_engine("tight")
+            self._agg.draw()
+        else:
+            for panel in self.panels:
+                panel.refresh_background(renderer)
+            for panel in self.panels:
+                panel.restore_background(renderer)
+            for panel in self.panels:
+                panel.draw_contents(renderer)
+        self.pixels = np.asarray(renderer.buffer_rgba())  # a view, until the next frame
+        self._shown = [(p.axes.bbox.frozen(), p.axes.transData.frozen()) for p in self.panels]
 
     def _needs_new_figure(self) -> bool:
         """Whether it holds what wiping cannot undo: a colorbar, a twin axis, dates, ..."""
         grew = len(self.figure.get_children()) != 1 + len(self.panels)  # beyond its background
-        return self._altered or grew or any(panel.is_unusual() for panel in self.panels)
+        return (
+            self._watch.saw_lasting_change
+            or grew
+            or any(panel.is_unusual() for panel in self.panels)
+        )

@@ -12,6 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from ..errors import InputError
 from .canvas import Canvas
+from .no_pyplot import refusing_pyplot
 
 DEVELOPERS_ONLY = (DeprecationWarning, PendingDeprecationWarning, ResourceWarning)
 # After a matrix product, NumPy's helper threads keep spinning on cores that the browser needs.
@@ -54,13 +55,13 @@ def draw_frame(canvas: Canvas, draw: Callable[[Sequence[Axes]], object], last: F
     with THREADS.limit(limits=1), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
-            try:
-                readout = draw(canvas.blank_axes())
-            except InputError as error:
-                if canvas.is_blank():
-                    raise
-                hint = error  # show the points drawn so far, so that more can be clicked in
-            canvas.render()
+            with canvas.frame() as axes, refusing_pyplot():
+                try:
+                    readout = draw(axes)
+                except InputError as error:
+                    if canvas.is_blank():
+                        raise
+                    hint = error  # show the points drawn so far, so that more can be clicked in
         except Exception as error:
             return Frame(last.image or canvas.white(), error=error, stale=True)
     shown = [w.message for w in caught if not issubclass(w.category, DEVELOPERS_ONLY)]

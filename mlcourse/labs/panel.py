@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, FixedLocator, ScalarFormatter
 from matplotlib.transforms import Bbox
 
+from ..plots.internals import trim_for_speed
+
 # Left, bottom, right and top, in inches. They are fixed so that nothing jumps during a drag.
 MARGINS = (0.72, 0.52, 0.16, 0.52)
 BARE_MARGINS = (0.08, 0.08, 0.08, 0.52)  # for a diagram, which has no ticks or labels
@@ -18,9 +20,7 @@ BARE_MARGINS = (0.08, 0.08, 0.08, 0.52)  # for a diagram, which has no ticks or 
 class Panel:
     def __init__(self, figure: Figure, place: Any, left: float, right: float) -> None:
         self.axes = figure.add_subplot(place)
-        # Each new artist asks for this, to be clipped. It is constant, but slow to rebuild.
-        self.axes.patch.get_transform = lambda: self.axes.transAxes  # type: ignore[method-assign]
-        self.axes.stale_callback = None  # nothing waits to hear that the figure has changed
+        trim_for_speed(self.axes)
         self._figure = figure
         width, height = figure.bbox.size
         self.strip = Bbox.from_extents(round(left * width), 0, round(right * width), height)

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath, text_to_path
@@ -18,13 +19,14 @@ from matplotlib.transforms import Affine2D, Bbox, Transform
 from PIL import Image
 
 from ..algorithms.arrays import Labels
-from .style import MODEL
+from .style import MODEL, course_style
 
 ALIGN = {"left": 0.0, "bottom": 0.0, "center": 0.5, "right": 1.0, "top": 1.0}
 CAPITAL_HEIGHT = 0.73  # as a fraction of the type size
 
 
 @lru_cache(maxsize=1024)
+@course_style()
 def glyph(letter: str, weight: str) -> tuple[Path | None, float]:
     """A letter's outline at size 1, and how far it moves the pen."""
     font = FontProperties(size=100, weight=weight)
@@ -115,9 +117,12 @@ class Words(Artist):
 
 KEY_SIZE = 10.5
 LINE_STYLE = "color linestyle linewidth alpha marker markersize mfc mec mew".split()  # noqa: SIM905
+STYLE_GETTERS = [getattr(Line2D, f"get_{name}") for name in LINE_STYLE]
+LISTS = (list, np.ndarray)
 
 
 @lru_cache(maxsize=64)
+@course_style()
 def key_pixels(entries: tuple[tuple[str, tuple[Any, ...]], ...], dpi: float) -> Labels:
     """A row of (text, line style) entries, drawn once and for all as RGBA."""
     size, pen, parts = KEY_SIZE * dpi / 72, 0.0, []
@@ -137,28 +142,52 @@ def key_pixels(entries: tuple[tuple[str, tuple[Any, ...]], ...], dpi: float) -> 
     return np.asarray(renderer.buffer_rgba())[::-1].copy()
 
 
-class Key(Artist):
-    """A legend of the labelled lines and markers, in one row above the axes."""
+def has_label(artist: Any) -> bool:
+    return str(artist.get_label() or "_")[0] != "_"
 
-    def layout(self, renderer: Any) -> tuple[float, float, Labels]:
+
+def look_of(line: Line2D) -> tuple[Any, ...]:
+    """Its style, as a key for the cache: a colour may have been given as a list or an array."""
+    return tuple([tuple(v) if type(v := get(line)) in LISTS else v for get in STYLE_GETTERS])
+
+
+class Key(Artist):
+    """A legend of everything that has a label, in one row above the axes."""
+
+    def get_window_extent(self, renderer: Any = None) -> Bbox:
+        if legend := self._stock_legend():
+            return legend.get_window_extent(renderer)
+        left, bottom, pixels = self._row_of_lines(renderer)
+        return Bbox.from_bounds(left, bottom, pixels.shape[1], pixels.shape[0])
+
+    def draw(self, renderer: Any) -> None:
+        if legend := self._stock_legend():
+            legend.draw(renderer)
+        else:
+            renderer.draw_image(renderer.new_gc(), *self._row_of_lines(renderer))
+
+    def _stock_legend(self) -> Legend | None:
+        """Matplotlib's own, if there is more to name than lines: a scatter, bars, a band."""
         assert isinstance(self.axes, Axes)
-        entries = {
-            str(line.get_label()): tuple(getattr(line, f"get_{name}")() for name in LINE_STYLE)
-            for line in self.axes.lines
-            if str(line.get_label())[:1] not in ("", "_")
-        }
+        named = [*self.axes.collections, *self.axes.patches, *self.axes.containers]
+        if not any(map(has_label, named)):
+            return None
+        handles, labels = self.axes.get_legend_handles_labels()
+        place: dict[str, Any] = dict(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
+        gaps: dict[str, Any] = dict(borderpad=0, borderaxespad=0.3, columnspacing=0.8)
+        sizes: dict[str, Any] = dict(fontsize=KEY_SIZE, handlelength=1.3, handletextpad=0.3)
+        labels = [label.replace("$", r"\$") for label in labels]
+        return Legend(self.axes, handles, labels, ncols=len(labels), **place, **gaps, **sizes)
+
+    def _row_of_lines(self, renderer: Any) -> tuple[float, float, Labels]:
+        assert isinstance(self.axes, Axes)
+        lines = filter(has_label, self.axes.lines)
+        entries = {str(line.get_label()): look_of(line) for line in lines}
         pixels = key_pixels(tuple(entries.items()), renderer.dpi)
         left, _, right, top = self.axes.bbox.extents
         width = pixels.shape[1]  # a row wider than the axes grows left, above the tick labels
         left = min((left + right - width) / 2, right - width)
         return round(left), round(top + renderer.points_to_pixels(2)), pixels
-
-    def get_window_extent(self, renderer: Any = None) -> Bbox:
-        left, bottom, pixels = self.layout(renderer)
-        return Bbox.from_bounds(left, bottom, pixels.shape[1], pixels.shape[0])
-
-    def draw(self, renderer: Any) -> None:
-        renderer.draw_image(renderer.new_gc(), *self.layout(renderer))
 
 
 class Bitmap(Artist):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -14,7 +13,8 @@ from numpy.typing import ArrayLike
 
 from ..algorithms.arrays import Array, Labels
 from .artists import Bitmap, Key, Words
-from .style import CLASS_COLOURS, CLASS_MARKERS, ERROR, MODEL
+from .internals import copy_of_line
+from .style import CLASS_COLOURS, CLASS_MARKERS, ERROR, MODEL, course_style
 
 
 def write(
@@ -48,14 +48,15 @@ def literal(text: str, room: int = 28) -> str:
 
 
 def legend(axes: Axes) -> None:
-    """Name the lines and markers that have a label, in a row above the axes."""
+    """Name everything that has a label, in a row above the axes."""
     if not any(isinstance(artist, Key) for artist in axes.artists):
         axes.add_artist(Key())
 
 
 @lru_cache(maxsize=256)
 def styled_line(**style: Any) -> Line2D:
-    return Line2D([], [], **style)
+    with course_style():  # labs will use it too, whoever asks first
+        return Line2D([], [], **style)
 
 
 def line(axes: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
@@ -63,7 +64,7 @@ def line(axes: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
     style["label"] = style.get("label") or "_"  # a leading _ keeps it out of the legend
     fixed = not (axes.get_autoscalex_on() or axes.get_autoscaley_on())
     if fixed and all(isinstance(value, Hashable) for value in style.values()):
-        drawn = copy(styled_line(**style))
+        drawn = copy_of_line(styled_line(**style))
         drawn.set_data(np.atleast_1d(x), np.atleast_1d(y))
         axes.add_artist(drawn)
     else:

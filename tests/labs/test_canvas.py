@@ -8,8 +8,10 @@ import pytest
 from matplotlib.axes import Axes
 from PIL import Image
 
+from mlcourse import plots
 from mlcourse.labs.canvas import Canvas
 from mlcourse.plots.artists import Bitmap
+from mlcourse.plots.style import course_style
 
 Z = np.arange(12.0).reshape(3, 4)
 QUICK = {
@@ -35,6 +37,8 @@ QUICK = {
     "off": lambda a: (a.plot([1, 2]), a.axis("off")),
     "equal": lambda a: (a.plot([1, 20]), a.axis("equal")),
     "scaled": lambda a: (a.plot([1, 3]), a.axis("scaled")),
+    "restyled line": lambda a: a.plot([1, 2])[0].set_color("red"),
+    "key": lambda a: (a.scatter([1], [2], label="dots"), plots.legend(a)),
     "inverted": lambda a: (a.plot([1, 2]), a.invert_yaxis()),
 }
 SLOW = {
@@ -43,6 +47,13 @@ SLOW = {
     "legend outside": lambda a: (a.plot([1], label="p"), a.legend(bbox_to_anchor=(1.3, 1))),
     "tall title": lambda a: a.set_title("1\n2\n3"),
     "clabel": lambda a: a.clabel(a.contour(Z)),
+    "clabel through the contours": lambda a: a.contour(Z).clabel(),
+    "face through an artist": lambda a: a.plot([1, 2])[0].axes.set_facecolor("k"),
+    "ticks through an artist": lambda a: a.text(0, 0, "t").axes.tick_params(colors="red"),
+    "margins through a list": lambda a: (a.plot([1, 2]), a.lines[0].axes.margins(1)),
+    "paper through an artist": lambda a: a.plot([1, 2])[0].figure.set_facecolor("k"),
+    "spine through a legend": lambda a: a.legend([], []).axes.spines["top"].set_visible(True),
+    "restyled tick": lambda a: a.set_xticks([0, 1])[0].label1.set_color("red"),
     "colorbar": lambda a: a.figure.colorbar(a.imshow(Z), ax=a),
     "twinx": lambda a: a.twinx().plot([1, 5]),
     "grid": lambda a: a.grid(True),
@@ -61,10 +72,9 @@ CALLS = QUICK | SLOW
 
 
 def frame(canvas, draw):
-    left, right = canvas.blank_axes()
-    draw(left)
-    right.plot([2, 1])
-    canvas.render()
+    with canvas.frame() as (left, right):
+        draw(left)
+        right.plot([2, 1])
     return canvas.pixels.copy()
 
 
@@ -79,7 +89,8 @@ def test_the_quick_path_draws_what_matplotlib_draws(name):
     frame(canvas, QUICK[name])
     pixels = frame(canvas, QUICK[name])
     assert canvas.figure is figure
-    figure.canvas.draw()
+    with course_style():
+        figure.canvas.draw()
     assert np.array_equal(pixels, figure.canvas.buffer_rgba())
 
 
@@ -94,6 +105,7 @@ def test_a_call_shows_and_leaves_no_trace(name):
     during = frame(canvas, CALLS[name])
     assert np.array_equal(during, frame(new_canvas(), CALLS[name]))
     assert not np.array_equal(during, frame(new_canvas(), lambda axes: None))
+    assert np.array_equal(frame(canvas, CALLS[name]), during)
     assert np.array_equal(frame(canvas, plain), before)
 
 
@@ -101,6 +113,14 @@ def test_quick_calls_in_any_order():
     canvas, expected = new_canvas(), {n: frame(new_canvas(), QUICK[n]) for n in QUICK}
     for name in [*QUICK, *np.random.default_rng(0).permutation(2 * list(QUICK))]:
         assert np.array_equal(frame(canvas, QUICK[name]), expected[name]), name
+
+
+def test_a_new_figure_keeps_its_panels_and_their_labels_apart():
+    canvas = new_canvas()
+    frame(canvas, SLOW["grid"])
+    left, right = (panel.axes.get_tightbbox() for panel in canvas.panels)
+    assert 0 < left.x0 < left.x1 < right.x0
+    assert right.x1 / canvas.figure.bbox.width == pytest.approx(0.98, abs=0.02)
 
 
 def test_long_tick_labels_get_room():
@@ -123,8 +143,10 @@ def test_a_bitmap_puts_each_cell_in_its_place(smooth):
         assert pixels[y, x, :3] == pytest.approx(colours[i, j], abs=4 * smooth)
 
 
-def test_labs_get_something_that_passes_for_an_axes():
-    assert isinstance(new_canvas().blank_axes()[0], Axes)
+def test_labs_get_the_real_axes():
+    with new_canvas().frame() as (axes, _):
+        assert isinstance(axes, Axes)
+        assert axes.plot([1, 2])[0].axes is axes
 
 
 def test_a_slide_is_twice_as_sharp_and_disturbs_nothing():
