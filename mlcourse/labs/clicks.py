@@ -6,9 +6,12 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 import traitlets
+from numpy.typing import NDArray
 
-from ..algorithms.arrays import Array, Labels
 from .controls import button
+
+type Array = NDArray[np.float64]
+type Labels = NDArray[np.integer]
 
 
 class Points(tuple[tuple[float, float, int], ...]):
@@ -50,6 +53,10 @@ class Clicks(widgets.HBox):
     @traitlets.validate("value")
     def _as_points(self, proposal: Any) -> Points:
         return Points((float(a), float(b), int(*k)) for a, b, *k in proposal["value"])
+
+    def choose_first_class(self) -> None:
+        if self.classes:
+            self.children[1].index = 0
 
     def add(self, horizontal: float, vertical: float) -> None:
         chosen_class = self.children[1].index if self.classes else 0

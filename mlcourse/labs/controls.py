@@ -1,7 +1,7 @@
 """Short ways to declare the usual controls. Any other ipywidgets control works too."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,6 +9,7 @@ import ipywidgets as widgets
 import traitlets
 
 from ..errors import InputError
+from .internals import reopen, values_of
 
 # Ten round numbers to a decade, each about 1.26 times the one before.
 LOG_STOPS = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
@@ -30,8 +31,20 @@ def slider(
     if all(isinstance(number, Integral | None) for number in (low, high, value, step)):
         return widgets.IntSlider(step=step or 1, **options)
     step = step or 10.0 ** math.floor(math.log10((high - low) / 20))
-    decimals = len(f"{step:.12f}".rstrip("0").partition(".")[2])
-    return widgets.FloatSlider(step=step, readout_format=f".{decimals}f", **options)
+    made = widgets.FloatSlider(step=step, **options)
+    usual = decimals(step)
+
+    def show_whole_value(_: object = None) -> None:
+        """A preset or the default may lie between two steps."""
+        made.readout_format = f".{max(usual, min(decimals(made.value), usual + 3))}f"
+
+    show_whole_value()
+    made.observe(show_whole_value, "value")
+    return made
+
+
+def decimals(number: float) -> int:
+    return len(f"{number:.12f}".rstrip("0").partition(".")[2])
 
 
 def log_slider(
@@ -89,6 +102,22 @@ def prepare(name: str, control: Any) -> None:
         raise InputError(f"{name} must be a control, such as slider(1, 10), not {control!r}.")
     if control.has_trait("description") and not control.description:
         control.description = "λ" if name == "l2" else name.replace("_", " ")
+    for part in parts_of(control):
+        if part.comm is None:  # it was freed with a lab that had it before
+            reopen(part)
+        if part.has_trait("readout") and part.has_trait("continuous_update"):
+            hand_to_page(part)
+
+
+def hand_to_page(slider: widgets.Widget) -> None:
+    """Let slider.js find this slider, and send its moves.
+
+    Left continuous, ipywidgets would also send back whatever the kernel sets, clamped or
+    rounded, as if the user had moved it there.
+    """
+    slider.add_class(f"mlcourse-slider-{slider.model_id}")
+    if slider.continuous_update:
+        slider.add_class("mlcourse-continuous").continuous_update = False
 
 
 def require_setting(name: str, control: widgets.Widget, value: Any) -> None:
@@ -100,16 +129,13 @@ def require_setting(name: str, control: widgets.Widget, value: Any) -> None:
         if not low <= value <= high or (isinstance(control.value, int) and value % 1):
             raise InputError(f"{name} runs from {low} to {high}, not {value}.")
     selects_one = isinstance(getattr(control, "index", None), int)
-    if selects_one and value not in (values := list(control._options_values)):
+    if selects_one and value not in (values := values_of(control)):
         raise InputError(f"{name} cannot be set to {value!r}. Its values are {values}.")
 
 
-def close_tree(widget: widgets.Widget, keep: Iterable[widgets.Widget] = ()) -> None:
-    """Free a widget and all its parts, in the kernel and in the browser."""
-    if widget in keep:
-        return
-    for child in getattr(widget, "children", ()):
-        close_tree(child, keep)
-    for part in (widget, getattr(widget, "style", None), widget.layout):
-        if part is not None:
-            part.close()
+def parts_of(*wholes: widgets.Widget) -> Iterator[widgets.Widget]:
+    """These widgets and all the widgets that they are made of, each after its own parts."""
+    for whole in wholes:
+        yield from parts_of(*getattr(whole, "children", ()))
+        yield from (getattr(whole, n) for n in ("layout", "style") if whole.has_trait(n))
+        yield whole

@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import threading
 import time
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,18 +14,17 @@ from IPython.display import display
 
 from ..checks import require_count
 from ..errors import InputError
+from ..plots.internals import LOCK
 from . import registry
 from .canvas import WIDTH, Canvas
 from .clicks import Clicks
-from .controls import button, close_tree, prepare, require_setting
+from .controls import button, parts_of, prepare, require_setting
 from .frame import Frame, draw_frame
 from .screen import Screen
 from .timeline import Timeline
 
 type Draw = Callable[..., object]
 
-# Widget callbacks may run on another thread than the cells, and matplotlib is not thread-safe.
-LOCK = threading.RLock()
 DRAG_SECONDS = 0.06  # a change that comes this soon after a frame is part of a drag
 TRAINING_SECONDS = 0.03  # a longer run is shown as it goes, in frames this far apart
 
@@ -55,6 +53,8 @@ class Lab:
         self._arguments = list(inspect.signature(draw).parameters)[len(self.canvas.widths) :]
         trained_on = [] if self.timeline is None else self.timeline.inputs
         self._check_controls(trained_on)
+        if self.timeline is not None:
+            self.timeline.forget()  # it may come from a lab that ran on other values
         self._training_controls = [controls[name] for name in trained_on]
         self.defaults = {
             name: control.value
@@ -93,15 +93,17 @@ class Lab:
         self._stop_and_set(self.defaults)
 
     def close(self) -> None:
-        """Stop, and free the widgets. Plain controls stay: another lab may share them."""
+        """Stop, and free the widgets. The controls stay: another lab may share them."""
         with LOCK:
             self._outdated = False
             for control in self.controls.values():
                 control.unobserve(self._on_change, self._watched_traits(control))
             if self.timeline is not None:
                 self.timeline.playing = False
-            plain = [c for c in self.controls.values() if not isinstance(c, widgets.Box)]
-            close_tree(self.widget, keep=plain)
+            controls = set(parts_of(*self.controls.values()))
+            for part in reversed([*parts_of(self.widget)]):
+                if part not in controls:
+                    part.close()
 
     def __repr__(self) -> str:
         return f"Lab {self.name}: {self.alt}"
@@ -129,6 +131,8 @@ class Lab:
         if self.timeline is not None:
             with self._holding_frames():
                 self.timeline.playing = False
+        for control in self._clicks:
+            control.choose_first_class()
         self.set(**values)
 
     def _on_change(self, change: Any) -> None:
@@ -214,17 +218,22 @@ class Lab:
 
     def _lay_out(self) -> widgets.Widget:
         if not self.controls:
-            return widgets.VBox([self.screen], _dom_classes=["mlcourse", "mlcourse-figure"])
+            return (
+                widgets.VBox([self.screen]).add_class("mlcourse").add_class("mlcourse-figure")
+            )
         buttons = [button(name, partial(self.choose, name)) for name in self.presets]
         buttons.append(button("Reset", self.reset, "undo"))
         others = [c for c in self.controls.values() if c is not self.timeline]
         rows = [
-            widgets.HBox(buttons, _dom_classes=["mlcourse-presets"]),
-            widgets.Box(others, _dom_classes=["mlcourse-controls"]),
+            widgets.HBox(buttons).add_class("mlcourse-presets"),
+            widgets.Box(others).add_class("mlcourse-controls"),
             *([] if self.timeline is None else [self.timeline]),
-            self.screen,
         ]
-        return widgets.VBox(rows, _dom_classes=["mlcourse", "mlcourse-lab"])
+        for row in rows:  # until controls.js has taken charge of their keys
+            row.layout.visibility = "hidden"
+        return (
+            widgets.VBox([*rows, self.screen]).add_class("mlcourse").add_class("mlcourse-lab")
+        )
 
 
 def lab(

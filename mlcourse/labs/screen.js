@@ -34,24 +34,15 @@ function takeClicks(picture, send) {
     send([(clientX - box.left) / box.width, (box.bottom - clientY) / box.height]);
   };
   picture.onkeydown = (event) => {
+    if (isForNotebook(event)) return;
     if (event.key in ARROWS) moveCross(...ARROWS[event.key]);
-    else if (event.key === "Enter" && !event.shiftKey) send(at);
+    else if (event.key === "Enter") send(at);
     else return;
     event.preventDefault();
   };
 }
 
-// Keys inside a lab belong to its controls: the notebook must not take them as commands.
-function keepKeys(el) {
-  const root = el.closest(".mlcourse");
-  if (!root || root.dataset.lmSuppressShortcuts) return;
-  root.addEventListener("keydown", (event) => event.shiftKey || event.stopPropagation());
-  for (const handle of root.querySelectorAll(".noUi-handle")) {
-    handle.ariaLabel = handle.closest(".widget-slider").querySelector("label").textContent;
-  }
-}
-
-function render({ model, el }) {
+function render({ model, el, host, signal }) {
   const { name, alt, width, height, lines, clickable } = model.get("setup");
   const picture = add(el, "div", { className: "mlcourse-picture" });
   const image = add(picture, "img", { alt, width, height, draggable: false });
@@ -100,7 +91,7 @@ function render({ model, el }) {
   });
   model.on("change:frame", show);
   show();
-  setTimeout(keepKeys, 0, el);
+  whenOnPage(el, () => takeControls(el.parentElement, host, signal));
   return () => clearTimeout(timer);
 }
 

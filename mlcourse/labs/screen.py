@@ -9,7 +9,10 @@ HERE = Path(__file__).parent
 
 
 class Screen(anywidget.AnyWidget):
-    _esm = (HERE / "screen.js").read_text()
+    # One module, since the page cannot import files from here.
+    _esm = "".join(
+        (HERE / f"{name}.js").read_text() for name in ("slider", "controls", "screen")
+    )
     _css = (HERE / "lab.css").read_text()
 
     # What never changes: alt text, size, whether it takes clicks, lines for the readout.

@@ -86,17 +86,21 @@ class Timeline(widgets.HBox):
 
     def show_position(self) -> None:
         self._shown = self._position
-        with self._scrubber.hold_sync(), self._scrubber.hold_trait_notifications():
-            # A slider cannot be drawn with no length.
-            self._scrubber.max, self._scrubber.value = max(self._last, 1), self._shown
+        # A run of one state leaves nothing to scrub, and a slider cannot have no length.
+        scrubber, length = self._scrubber, max(self._last, 1)
+        # The value never lies beyond the end, not even between two messages to the page.
+        scrubber.max = max(scrubber.max, length)
+        scrubber.value = self._shown
+        scrubber.max, scrubber.disabled = length, self._last == 0
 
     def advance(self) -> None:
         if self.playing and len(self._states) > self._position:
             self._move(self._position + self._stride)
 
     def go_to(self, step: int) -> None:
-        self.playing = False
-        self._move(step)
+        with self.hold_trait_notifications():  # or pausing would show the old step first
+            self.playing = False
+            self._move(step)
 
     @property
     def _position(self) -> int:

@@ -1,5 +1,6 @@
 """Real JupyterLab in Chromium, on this machine only. The benchmarks use it too."""
 
+import ast
 import contextlib
 import json
 import secrets
@@ -92,6 +93,53 @@ def command(page, name, **arguments):
 
 def run_all(page):
     command(page, "notebook:run-all-cells")
+
+
+def run_in_first_cell(page, source):
+    page.evaluate(
+        """source => { const notebook = jupyterapp.shell.currentWidget.content;
+        notebook.widgets[0].model.sharedModel.source = source;
+        notebook.activeCellIndex = 0 }""",
+        source,
+    )
+    command(page, "notebook:run-cell")
+
+
+def ask(page, expression):
+    """The value of a Python expression in the notebook's kernel. It travels as JSON."""
+    reply = page.evaluate(
+        f"""async value => (await {SESSION}.session.kernel.requestExecute(
+            {{code: '', silent: true, user_expressions: {{value}}}}).done).content""",
+        f"__import__('json').dumps({expression})",
+    )["user_expressions"]["value"]
+    assert reply["status"] == "ok", reply
+    return json.loads(ast.literal_eval(reply["data"]["text/plain"]))
+
+
+def traffic(page):
+    """Count the widgets' messages, and the values among them that the page has sent.
+
+    It counts from its first call, and waits until the kernel has dealt with those sent so far.
+    """
+    return page.evaluate(
+        f"""async () => {{
+        if (!window.counts) {{
+            window.counts = {{messages: 0, values: 0}}, window.unanswered = new Map();
+            {SESSION}.session.kernel.anyMessage.connect((_, {{msg, direction}}) => {{
+                if (msg.content.execution_state === 'idle')
+                    unanswered.get(msg.parent_header.msg_id)?.resolve();
+                if (msg.header.msg_type !== 'comm_msg') return;
+                counts.messages++;
+                if (direction === 'recv') return;
+                counts.values += msg.content.data.method === 'update';
+                unanswered.set(msg.header.msg_id, Promise.withResolvers());
+            }});
+        }}
+        const now = {{...counts}};
+        await Promise.all(unanswered.values().map(answer => answer.promise));
+        return now;
+    }}"""
+    )
 
 
 def each_output(page, selector=".mlcourse"):

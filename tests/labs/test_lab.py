@@ -9,6 +9,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from mlcourse import InputError, LinearRegression, LogisticRegression, plots
+from mlcourse.exercises import whose_code
 from mlcourse.labs import choice, clicks, lab, log_slider, slider, timeline
 from mlcourse.labs.frame import THREADS
 
@@ -284,6 +285,85 @@ def test_running_a_cell_again_frees_the_old_lab():
     assert [ref() for ref in old] == [None] * 24 + [live]
     shared.value = 5
     assert live.frames_drawn == 2
+
+
+def test_running_a_cell_again_leaves_no_widget_open():
+    cell = """
+named = slider(0, 5)
+@lab(a=named, b=log_slider(1, 9), c=choice("xy"), d=widgets.Text(), e=widgets.Button(),
+     f=clicks(classes="xy"), g=whose_code("assign"), h=timeline(lambda: [0], 5))
+def first(axes, a, b, c, d, e, f, g, h): pass
+named_later = slider(0, 5)
+@lab(a=named, b=named_later)
+def second(axes, a, b): pass
+"""
+    names, opened = globals() | {"whose_code": whose_code}, []
+    for _ in range(4):
+        exec(cell, names)
+        opened.append(len(widgets.Widget.get_manager_state()["state"]))
+    assert opened == opened[:1] * 4
+
+
+def test_a_control_stays_open_for_as_long_as_anything_uses_it():
+    kept, names = {"k": slider(0, 600)}, globals() | {"shown": widgets.HBox([slider(0, 9)])}
+    cell = "@lab(k={})\ndef own(axes, k): return k".format
+    exec(cell("shown.children[0]"), names)
+    exec(cell("slider(0, 1)"), names)
+    assert names["shown"].children[0].comm is not None
+    line_lab(**kept)
+    line_lab()
+    assert kept["k"].comm is None
+    assert line_lab(**kept).controls["k"].layout.comm is not None
+
+
+def test_a_timeline_that_moves_to_a_new_lab_trains_again():
+    run = timeline(lambda k: [k], 5)
+    for k in (3, 4):
+
+        @lab(k=slider(0, 9, value=k), run=run)
+        def moved(axes, run):
+            return run[-1]
+
+        assert moved.frame.readout == str(k)
+
+
+def test_reset_and_presets_put_back_the_class_and_reset_the_switch_too():
+    @lab(added=clicks(classes="ab"), code=whose_code("assign"), presets={"any": {}})
+    def choosy(axes, added, code):
+        pass
+
+    classes, switch = choosy.controls["added"].children[1], choosy.controls["code"].buttons
+    for undo, whose in ((lambda: choosy.choose("any"), 1), (choosy.reset, 0)):
+        classes.index = switch.index = 1
+        undo()
+        assert (classes.index, switch.index) == (0, whose)
+
+
+def test_the_page_is_never_sent_a_step_beyond_the_end(monkeypatch):
+    @lab(length=slider(1, 99, value=99), run=timeline(lambda length: range(length), 60))
+    def cut(axes, run):
+        pass
+
+    scrubber, page = cut.timeline.children[-1], {"value": 60, "max": 60}
+
+    def receive(data, buffers):
+        for name, value in sorted(data["state"].items(), reverse=True):  # value before max
+            page[name] = value
+            beyond.append(page["value"] > page["max"])
+
+    beyond = []
+    monkeypatch.setattr(scrubber.comm, "send", receive)
+    for length, end in ((4, 3), (99, 60), (1, 1), (30, 29)):
+        cut.set(length=length)
+        assert (page["max"], scrubber.disabled) == (end, length == 1)
+    assert not any(beyond)
+
+
+def test_a_slider_shows_a_value_between_its_steps():
+    control = slider(0, 1, value=0.123, step=0.1)
+    assert control.readout_format == ".3f"
+    control.value = 0.1 + 0.2
+    assert control.readout_format == ".1f"
 
 
 def test_frames_leave_nothing_behind():
