@@ -1,14 +1,14 @@
 """Machine learning from scratch in NumPy. Importing it loads nothing heavier than NumPy."""
 
-from .algorithms.elbow import elbow
-from .algorithms.kmeans import KMeans
-from .algorithms.linear import LinearRegression
-from .algorithms.logistic import LogisticRegression
-from .algorithms.network import NeuralNetwork
-from .algorithms.neuron import Neuron
-from .algorithms.one_vs_rest import OneVsRest
-from .algorithms.perceptron import Perceptron
-from .errors import AmbiguousTableError, DivergenceWarning, InputError
+from .errors import AmbiguousTableError, DivergenceWarning, InputError, NotFittedError
+from .models.elbow import elbow
+from .models.kmeans import KMeans
+from .models.linear import LinearRegression
+from .models.logistic import LogisticRegression
+from .models.network import NeuralNetwork
+from .models.neuron import Neuron
+from .models.one_vs_rest import OneVsRest
+from .models.perceptron import Perceptron
 from .tables import read_table
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "LogisticRegression",
     "NeuralNetwork",
     "Neuron",
+    "NotFittedError",
     "OneVsRest",
     "Perceptron",
     "elbow",

@@ -5,22 +5,21 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from .algorithms.arrays import Array, Labels, Seed
 from .errors import InputError
 
 LARGEST_VALUE = 1e100  # sums of squares must stay far below the largest float, about 1e308
 
 
-def is_moderate(array: Array) -> bool:
+def is_moderate(array: NDArray[np.float64]) -> bool:
     """Whether it has no NaN, and no value beyond ±LARGEST_VALUE."""
     flat = array.ravel(order="K")
     # The sum of squares is the quickest pass over the data, and it nearly always settles it.
     return bool(np.vdot(flat, flat) < LARGEST_VALUE or (np.abs(flat) < LARGEST_VALUE).all())
 
 
-def as_numbers(values: ArrayLike, name: str) -> Array:
+def as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     """The values as an array of finite floats."""
     try:
         array = np.asarray(values)
@@ -44,7 +43,7 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     return array
 
 
-def as_table(values: ArrayLike, name: str = "X") -> Array:
+def as_table(values: ArrayLike, name: str = "X") -> NDArray[np.float64]:
     """The values as a matrix with an example in each row. A flat list is one column."""
     table = as_numbers(values, name)
     if table.ndim > 2:
@@ -59,7 +58,7 @@ def as_table(values: ArrayLike, name: str = "X") -> Array:
     return table
 
 
-def as_column(values: ArrayLike, rows: int | None = None, name: str = "y") -> Labels:
+def as_column(values: ArrayLike, rows: int | None = None, name: str = "y") -> NDArray[Any]:
     """The values as a flat array, with one for each of the rows of X."""
     try:
         column = np.asarray(values)
@@ -74,44 +73,12 @@ def as_column(values: ArrayLike, rows: int | None = None, name: str = "y") -> La
     return column.reshape(-1)
 
 
-def as_targets(y: ArrayLike, rows: int | None = None, name: str = "y") -> Array:
+def as_targets(y: ArrayLike, rows: int | None = None, name: str = "y") -> NDArray[np.float64]:
     """One finite number for each example."""
     return as_column(as_numbers(y, name), rows, name)
 
 
-def as_classes(y: ArrayLike, rows: int) -> tuple[Labels, Labels]:
-    """The sorted class labels, and for each example the position of its label among them."""
-    labels = as_column(y, rows)
-    # NumPy spells a NaN as "nan" among strings, so look at y itself.
-    require_complete(
-        np.asarray(y, dtype=object).ravel() if labels.dtype.kind == "U" else labels
-    )
-    try:
-        classes = np.unique(labels)
-    except TypeError:
-        raise InputError("y mixes text with numbers. Write all the labels one way.") from None
-    if len(classes) > 2 and are_quantities(classes, rows):
-        raise InputError(
-            f"y has {len(classes)} different numbers, which look like quantities, not classes. "
-            "Use LinearRegression or, if they are classes, write them as text."
-        )
-    if len(classes) == 1:
-        raise InputError(
-            f"Every example is of class {classes.tolist()[0]!r}. "
-            "Add some of another class: a classifier needs at least two."
-        )
-    return classes, np.searchsorted(classes, labels)
-
-
-def are_quantities(distinct: Labels, rows: int) -> bool:
-    """Whether y's distinct values are numbers with decimals, or too many to be classes."""
-    values = np.array(distinct.tolist())
-    if values.dtype.kind == "f":
-        return len(values) > 20 or bool((as_numbers(values, "y") % 1).any())
-    return values.dtype.kind in "iu" and len(values) > max(20, rows / 2)
-
-
-def require_complete(labels: Labels) -> None:
+def require_complete(labels: NDArray[Any]) -> None:
     if labels.dtype.kind == "O":
         missing: ArrayLike = [
             not isinstance(label, str | Real | np.generic) or label != label for label in labels
@@ -122,25 +89,75 @@ def require_complete(labels: Labels) -> None:
         raise InputError(f"y has a missing label in row {np.argmax(missing)}. Remove that row.")
 
 
-def as_two_classes(y: ArrayLike, rows: int, model: str) -> tuple[Labels, Labels]:
-    """Like `as_classes`, for a model that can tell only two classes apart."""
-    classes, codes = as_classes(y, rows)
-    if len(classes) > 2:
+def paired(y: ArrayLike, y_hat: ArrayLike) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Both as flat arrays of one length, so that (m,) never broadcasts against (m, 1)."""
+    y_hat = as_column(y_hat, name="y_hat")
+    y = as_column(y, len(y_hat))
+    if y.size == 0:
+        raise InputError("y is empty: there is nothing to measure.")
+    require_complete(y)
+    if isinstance(y[0], str) != isinstance(y_hat[0], str):
         raise InputError(
-            f"{model} separates two classes, but y has {len(classes)}. "
-            f"Use OneVsRest({model}())."
+            f"y has labels like {y[:1].tolist()[0]!r}, but the predictions are like "
+            f"{y_hat[:1].tolist()[0]!r}. Text never equals a number."
         )
-    return classes, codes
+    return y, y_hat
 
 
-def as_generator(random_state: Seed) -> np.random.Generator:
+def require_label(positive: object, y: NDArray[Any]) -> None:
+    if isinstance(y[0], str) != isinstance(positive, str):
+        raise InputError(f"Say which label is the positive one, as in positive={y.item(0)!r}.")
+
+
+def matching_rows(X: Any, y: Any) -> tuple[Any, Any]:
+    X, y = with_rows(X, "X"), with_rows(y, "y")
+    require_rows(y, len(X), "y")
+    return X, y
+
+
+def with_rows(values: Any, name: str) -> Any:
+    """An array, except that a DataFrame stays one: it keeps the names of its columns."""
+    if hasattr(values, "iloc"):
+        return values
+    try:
+        array = np.atleast_1d(values)
+    except ValueError:
+        raise InputError(f"The rows of {name} must be of equal length.") from None
+    if array.dtype.kind == "U" and not isinstance(values, np.ndarray) and "nan" in array:
+        return np.array(values, dtype=object)  # or a missing label would become the word "nan"
+    return array
+
+
+def rows_in_share(test_size: float, rows: int) -> int:
+    require_positive("test_size", test_size)
+    count = round(test_size * rows)
+    if not 0 < count < rows:
+        raise InputError(
+            f"test_size={test_size} sets aside {count} of {rows} rows. It is a fraction, "
+            "and must leave at least one row on each side."
+        )
+    return count
+
+
+def require_folds(folds: int, rows: int) -> None:
+    require_count("folds", folds, least=2)
+    if folds > rows:
+        raise InputError(f"{folds} folds need at least {folds} rows, but there are {rows}.")
+
+
+def require_model(model: Any, metric: Any) -> None:
+    if isinstance(model, type) or not callable(metric):
+        raise InputError("Give a model with its brackets, and a metric function without them.")
+
+
+def as_generator(random_state: Any) -> np.random.Generator:
     """A source of random numbers. Equal seeds give equal numbers; None gives fresh ones."""
     if random_state is not None and not isinstance(random_state, np.random.Generator):
         require_count("random_state", random_state, least=0)
     return np.random.default_rng(random_state)
 
 
-def require_rows(values: Array, rows: int, name: str) -> None:
+def require_rows(values: NDArray[np.float64], rows: int, name: str) -> None:
     if len(values) != rows:
         raise InputError(
             f"There are {rows} examples (rows), but {name} has {len(values)} values. "

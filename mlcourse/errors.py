@@ -7,6 +7,10 @@ class InputError(ValueError):
     """The data or an option cannot be used. The message says what to change."""
 
 
+class NotFittedError(InputError, AttributeError):
+    """A model was asked to predict before it had learnt anything."""
+
+
 class AmbiguousTableError(InputError):
     """The file has two readings. `readings` describes each value of the `option` to choose."""
 

@@ -10,9 +10,11 @@ from unittest import mock
 
 import nbformat
 
+from mlcourse.exercises import solution
 from mlcourse.labs import registry
 
 ROOT = Path(__file__).parent.parent
+STUB = re.compile(r"def my_(\w+)\(.*raise NotImplementedError.*?\n", re.S)
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
@@ -42,10 +44,9 @@ def run_lesson(path):
 
 
 def solved(path):
-    """The notebook as a student who got every exercise right would hand it in."""
+    """The notebook as a student who pasted in every solution would hand it in."""
     notebook = nbformat.read(path, as_version=4)
     for cell in notebook.cells:
-        if stub := re.match(r"def my_(\w+)\((.*?)\):", cell.source):
-            answer = f'return solution("{stub[1]}")({stub[2]})'
-            cell.source = cell.source.replace("raise NotImplementedError", answer)
+        if stub := STUB.match(cell.source):
+            cell.source = solution(stub[1]).code + cell.source[stub.end() :]
     return notebook

@@ -2,6 +2,7 @@
 
 import importlib
 import re
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -56,3 +57,16 @@ def test_has_the_parts_of_a_lesson_in_short_cells(path):
         assert re.search(part, prose), part
     code = [cell.source.splitlines() for cell in cells if cell.cell_type == "code"]
     assert [lines[0] for lines in code if len(lines) > 25] == []
+
+
+def test_the_prose_quotes_only_code_that_is_on_the_page(path):
+    cells = nbformat.read(path, as_version=4).cells
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    shown = [o.data.get("text/markdown", "") for c in code for o in c.outputs if "data" in o]
+    page = "\n".join([*(cell.source for cell in code), *shown])
+    before_source = [
+        a.source for a, b in pairwise(cells) if b.source.startswith("show_source(")
+    ]
+    last_parts = [text.rpartition("\n#")[2] for text in before_source]
+    quoted = [quote for text in last_parts for quote in re.findall(r"`(.+?)`", text)]
+    assert [quote for quote in quoted if quote not in page] == []

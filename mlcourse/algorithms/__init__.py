@@ -1,6 +1,6 @@
-"""The algorithms, one to a file, in the notation of the lessons.
+"""What the lessons teach, one topic to a file, in the notation of the text.
 
-X is an m × n matrix with one example in each row, and y holds the m targets. Each file has
-a few small functions that mirror the equations, a generator that yields a state after each
-training step, and an estimator class. Only the classes check their inputs.
+X is an m × n matrix with one example in each row, and y holds the m targets. Each function
+reads like its equation, and a training loop is a generator that yields a state at each step.
+What real data needs beyond the textbook is in `mlcourse.models`.
 """

@@ -6,13 +6,12 @@ weights[i, j] is wᵢⱼ, from input i to neuron j.
 
 from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..checks import as_generator
 from .activations import ACTIVATIONS
-from .arrays import Array, Seed, blocks, frozen
+from .arrays import Array, Seed
 from .logistic import cross_entropy
 from .training import Status, status_of
 
@@ -39,7 +38,7 @@ def random_network(
     sizes: Sequence[int], activation: str, output: str = "sigmoid", random_state: Seed = 0
 ) -> Network:
     """Layers for sizes = (inputs, hidden..., outputs), with weights of size 1/√inputs."""
-    rng = as_generator(random_state)
+    rng = np.random.default_rng(random_state)
     activations = [activation] * (len(sizes) - 2) + [output]
     return [
         Layer(rng.normal(size=(inputs, neurons)) / np.sqrt(inputs), np.zeros(neurons), name)
@@ -51,7 +50,7 @@ def forward(layers: Network, X: Array) -> tuple[list[Array], list[Array]]:
     """Each layer's sums z, and the signals: first X, then each layer's outputs φ(z)."""
     sums, signals = [], [X]
     for weights, biases, activation in layers:
-        z = signals[-1].dot(weights) + biases  # dot is @, but quicker on small arrays
+        z = signals[-1] @ weights + biases
         sums.append(z)
         signals.append(ACTIVATIONS[activation].function(z))
     return sums, signals
@@ -59,14 +58,13 @@ def forward(layers: Network, X: Array) -> tuple[list[Array], list[Array]]:
 
 def cost(layers: Network, X: Array, Y: Array, loss: str, l2: float = 0.0) -> float:
     """J = the mean of ½ Σₖ (yₖ − ŷₖ)², or of the cross-entropy, + (λ/2m) Σ w²."""
-    total = l2 / 2 * sum(np.sum(layer.weights**2) for layer in layers) if l2 else 0.0
-    for rows in blocks(X):
-        (*_, z), (*_, y_hat) = forward(layers, X[rows])
-        if loss == "cross_entropy":
-            total += cross_entropy(z, Y[rows]).sum()
-        else:
-            total += np.sum((Y[rows] - y_hat) ** 2) / 2
-    return float(total) / len(X)
+    sums, signals = forward(layers, X)
+    if loss == "cross_entropy":
+        total = cross_entropy(sums[-1], Y).sum()
+    else:
+        total = ((Y - signals[-1]) ** 2).sum() / 2
+    squares = sum((layer.weights**2).sum() for layer in layers)
+    return (total + l2 / 2 * squares) / len(X)
 
 
 def output_delta(z: Array, y_hat: Array, Y: Array, activation: str, loss: str) -> Array:
@@ -78,8 +76,7 @@ def output_delta(z: Array, y_hat: Array, Y: Array, activation: str, loss: str) -
 
 def hidden_delta(z: Array, outgoing: Array, next_delta: Array, activation: str) -> Array:
     """Δⱼ = φ′(zⱼ) Σₖ wⱼₖ Δₖ, over the weights that leave neuron j."""
-    blame: Array = next_delta.dot(outgoing.T)
-    return ACTIVATIONS[activation].derivative(z) * blame
+    return ACTIVATIONS[activation].derivative(z) * (next_delta @ outgoing.T)
 
 
 def backward(
@@ -98,13 +95,10 @@ def gradient(
 ) -> list[tuple[Array, Array]]:
     """∂J/∂w = −(the mean of xᵢ Δⱼ) + (λ/m) w, and ∂J/∂b, for each layer. `decay` is λ/m."""
     sums, signals = forward(layers, X)
-    slopes = []
-    for i, delta in enumerate(backward(layers, sums, signals[-1], Y, loss)):
-        share = delta / -len(X)  # each example's part of the mean, with the sign
-        weight_slope = signals[i].T.dot(share)
-        if decay:
-            weight_slope += decay * layers[i].weights
-        slopes.append((weight_slope, share.sum(axis=0)))
+    deltas = backward(layers, sums, signals[-1], Y, loss)
+    m, slopes = len(X), []
+    for layer, x, delta in zip(layers, signals, deltas, strict=False):
+        slopes.append((decay * layer.weights - x.T @ delta / m, -delta.sum(axis=0) / m))
     return slopes
 
 
@@ -136,27 +130,22 @@ def train(
 
     A `batch_size` of 1 updates after each example; None, once for the whole set.
     """
-    rng, m = as_generator(random_state), len(X)
-    X, Y = np.ascontiguousarray(X), np.ascontiguousarray(Y)  # batches are picked row by row
-    size, order = batch_size or m, np.arange(m)
-    rate: Any = np.array(learning_rate)  # NumPy would convert a plain number at every use
+    rng, m = np.random.default_rng(random_state), len(X)
+    size = batch_size or m
     J = first_cost = cost(layers, X, Y, loss, l2)
+    order = np.arange(m)
     for epoch in count():
         # Small batches make J jitter, so only a clear rise counts as divergence.
         status = status_of(J, first_cost, tol > J, epoch == max_epochs, slack=2)
-        yield Epoch(epoch, snapshot(layers), J, status)
+        yield Epoch(epoch, layers, J, status)
         if status != "running":
             return
         rng.shuffle(order)
-        before = layers
-        with np.errstate(over="ignore", invalid="ignore"):  # the status reports an overflow
+        X_shuffled, Y_shuffled, before = X[order], Y[order], layers
+        with np.errstate(over="ignore", invalid="ignore"):  # the status reports an explosion
             for first in range(0, m, size):
-                rows = order[first : first + size]
-                layers = update(layers, X.take(rows, 0), Y.take(rows, 0), loss, rate, l2 / m)
+                batch = X_shuffled[first : first + size], Y_shuffled[first : first + size]
+                layers = update(layers, *batch, loss, learning_rate, l2 / m)
             J = cost(layers, X, Y, loss, l2)
         if not J < 1e100:
-            layers, J = before, np.inf  # keep the last weights that can still be used
-
-
-def snapshot(layers: Network) -> Network:
-    return tuple(Layer(frozen(w), frozen(b), activation) for w, b, activation in layers)
+            layers, J = before, np.inf  # end on the last weights that can still be used

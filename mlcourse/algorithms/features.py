@@ -1,18 +1,11 @@
 """From raw columns to the terms that a model multiplies by θ: scaling, powers and x₀ = 1."""
 
-from collections import Counter
-from itertools import combinations_with_replacement, product
-from math import comb, prod
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
-from ..checks import is_moderate, require_count
-from ..errors import InputError
-from .arrays import Array, blocks
-
-MAX_TERMS = 5_000
-MAX_VALUES = 250_000_000  # rows × terms: 2 GB of floats
+from .arrays import Array
 
 
 def with_intercept(X: Array) -> Array:
@@ -28,38 +21,21 @@ class Scaler(NamedTuple):
 
     def apply(self, X: Array) -> Array:
         """(x − μ) / s"""
-        scaled = X - self.mean
-        scaled /= self.deviation
-        return scaled
+        return (X - self.mean) / self.deviation
 
     def undo(self, scaled: Array) -> Array:
         return self.mean + scaled * np.nan_to_num(self.deviation, posinf=0)
 
 
-def standardize_in_place(X: Array, noise: float = 0.0) -> Scaler:
-    """Scale X itself, which saves a copy. A column that varies only by rounding becomes 0."""
-    first = X[0].copy()
-    X -= first  # a constant column becomes exactly 0, whatever its value
-    mean = first + X.sum(axis=0) / len(X)
-    X -= mean - first
-    deviation = np.sqrt(np.einsum("i...,i...->...", X, X) / len(X))
-    deviation = np.where(deviation <= noise + np.spacing(np.abs(mean)), np.inf, deviation)
-    X /= deviation
-    return Scaler(mean, deviation)
-
-
 def learn_scaler(X: Array) -> Scaler:
-    """Measure μ and s, to scale these rows and later ones alike."""
-    return standardize_in_place(np.array(X, dtype=float, order="F"))
-
-
-def no_scaler(columns: int) -> Scaler:
-    return Scaler(np.zeros(columns), np.ones(columns))
+    """Measure μ and s. A constant column says nothing: it gets s = ∞, which makes it 0."""
+    X = np.asarray(X, dtype=float)
+    constant = np.isclose(X.min(axis=0), X.max(axis=0), rtol=1e-15, atol=0)
+    return Scaler(X.mean(axis=0), np.where(constant, np.inf, X.std(axis=0)))
 
 
 def standardize(X: Array) -> Array:
     """Each column with mean 0 and deviation 1. To scale new rows too, keep a `Scaler`."""
-    X = np.asarray(X, dtype=float)
     return learn_scaler(X).apply(X)
 
 
@@ -74,84 +50,7 @@ def factors(n_features: int, degree: int) -> list[tuple[int, ...]]:
 
 def polynomial_terms(X: Array, degree: int) -> Array:
     """The columns 1, x₁, x₂, x₁², x₁x₂, x₂², ... up to the given degree."""
-    position = {term: j for j, term in enumerate(factors(X.shape[1], degree))}
-    terms = np.ones((len(X), len(position)), order="F")  # "F" keeps each column together
-    for term, j in position.items():
-        if term:  # each term is an earlier term times one more factor
-            np.multiply(terms[:, position[term[:-1]]], X[:, term[-1]], out=terms[:, j])
-    return terms
-
-
-def require_few_terms(rows: int, n_features: int, degree: int) -> None:
-    require_count("degree", degree, least=0)
-    count = comb(n_features + int(degree), n_features)
-    if degree > 1 and (count > MAX_TERMS or rows * count > MAX_VALUES):
-        limit = min(MAX_TERMS, MAX_VALUES // rows)
-        raise InputError(
-            f"Degree {degree} on {n_features} column(s) needs {count:,} terms; the limit for "
-            f"{rows:,} rows is {limit:,}. Lower the degree or use fewer columns."
-        )
-
-
-class Features(NamedTuple):
-    """The recipe, learnt from the training rows: standardize, take powers, standardize."""
-
-    degree: int
-    inputs: Scaler
-    powers: Scaler | None = None
-
-    def apply(self, X: Array) -> Array:
-        terms = polynomial_terms(self.inputs.apply(X), self.degree)
-        return terms if self.powers is None else self.powers.apply(terms)
-
-    def weigh(self, X: Array, theta: Array) -> Array:
-        """θᵀx for each row of raw X. A straight line needs no table of terms for that."""
-        if self.degree != 1:
-            return self.apply(X) @ theta
-        mean, slopes = self.inputs.mean, theta[1:] / self.inputs.deviation
-        if (np.abs(mean) < 1000 * self.inputs.deviation).all():  # this loses at most 3 digits
-            return X @ slopes + float(theta[0] - mean @ slopes)
-        return (X - mean) @ slopes + float(theta[0])
-
-    def in_data_units(self, theta: Array) -> Array:
-        """The same polynomial as θ describes, multiplied out in powers of the raw columns."""
-        mean, deviation = self.inputs
-        raw = dict.fromkeys(factors(len(mean), self.degree), 0.0)
-        if self.powers is not None:
-            theta = theta / self.powers.deviation
-            theta[0] -= theta @ self.powers.mean
-        for term, weight in zip(list(raw), theta, strict=True):
-            # The binomial theorem: ((x − μ)/s)ᵖ = Σₖ C(p, k) (−μ/s)ᵖ⁻ᵏ xᵏ / sᵏ
-            expansions = [
-                [
-                    ((j,) * k, comb(p, k) * (-mean[j] / s) ** (p - k) / s**k)
-                    for k in range(p + 1)
-                    for s in [deviation[j]]
-                ]
-                for j, p in Counter(term).items()
-            ]
-            for parts in product(*expansions):
-                raw_term = tuple(j for columns, _ in parts for j in columns)
-                raw[raw_term] += weight * prod(factor for _, factor in parts)
-        return np.array(list(raw.values()))
-
-
-def learn_features(X: Array, degree: int, standardize: bool) -> tuple[Features, Array]:
-    """The recipe for these training rows, and their terms."""
-    require_few_terms(len(X), X.shape[1], degree)
-    terms = np.empty((len(X), 1 + X.shape[1]), order="F")
-    for rows in blocks(X):
-        terms[rows, 0], terms[rows, 1:] = 1, X[rows]
-    inputs = standardize_in_place(terms[:, 1:]) if standardize else no_scaler(X.shape[1])
-    if degree == 1:
-        return Features(degree, inputs), terms
-    with np.errstate(over="ignore", invalid="ignore"):
-        terms = polynomial_terms(terms[:, 1:], degree)
-    if not is_moderate(terms):
-        raise InputError(f"At degree {degree} the powers of X are too large. Lower the degree.")
-    if not standardize:
-        return Features(degree, inputs), terms
-    # These powers are of size 1, so a much smaller spread is rounding: (±1)² is a constant.
-    powers = standardize_in_place(terms, noise=1e-6)
-    terms[:, 0], powers.mean[0], powers.deviation[0] = 1, 0, 1  # x₀ stays 1
-    return Features(degree, inputs, powers), terms
+    columns: dict[tuple[int, ...], Array] = {(): np.ones(len(X))}
+    for term in factors(X.shape[1], degree)[1:]:
+        columns[term] = columns[term[:-1]] * X[:, term[-1]]  # an earlier term, times a factor
+    return np.transpose(list(columns.values()))

@@ -1,15 +1,13 @@
-"""The K-means algorithm (Lloyd's): choose a start, then assign and move until nothing moves."""
+"""K-means, by Lloyd's algorithm: choose a start, then assign and move until nothing moves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import as_generator
-from .arrays import Array, Labels, Seed, blocks, frozen
-from .distances import DISTANCES, argmin, squared_length
+from .arrays import Array, Labels, Seed
 from .training import Status
 
 
@@ -24,95 +22,89 @@ class HalfStep(NamedTuple):
     status: Status
 
 
-class Run(NamedTuple):
-    """Where a whole run ended, with J after each of its half-steps."""
-
-    centroids: Array
-    cost: float
-    status: Status
-    history: Array
+def squared_distances(X: Array, centroids: Array) -> Array:
+    """‖x − μ‖², with a row for each example and a column for each centroid."""
+    return np.transpose([((X - mu) ** 2).sum(axis=1) for mu in centroids])
 
 
-def assign(X: Array, centroids: Array, distance: str = "euclidean") -> Labels:
-    """c: for each example, the number of its nearest centroid."""
-    table = DISTANCES[distance].table
-    return np.concatenate([argmin(table(X[rows], centroids)) for rows in blocks(X)])
+def assign(X: Array, centroids: Array) -> Labels:
+    """c ← argminₖ ‖x − μₖ‖²: for each example, the number of its nearest centroid."""
+    distances = [((X - mu) ** 2).sum(axis=1) for mu in centroids]
+    return np.argmin(distances, axis=0)
 
 
-def move(X: Array, labels: Labels, centroids: Array, distance: str = "euclidean") -> Array:
-    """μₖ ← the centre of cluster k."""
-    sizes = np.bincount(labels, minlength=len(centroids))
-    moved, placed = DISTANCES[distance].centres(X, labels, sizes), sizes > 0
-    while not placed.all():  # an empty cluster has no centre: it restarts where it is needed
-        empty = placed.argmin()
-        moved[empty], placed[empty] = farthest_point(X, moved[placed], distance), True
+def move(X: Array, labels: Labels, centroids: Array) -> Array:
+    """μₖ ← the mean of the examples in cluster k. An empty cluster keeps its centroid."""
+    moved = np.array(centroids, dtype=float)
+    for k in np.unique(labels):
+        moved[k] = X[labels == k].mean(axis=0)
     return moved
 
 
-def cost(X: Array, labels: Labels, centroids: Array, distance: str = "euclidean") -> float:
+def cost(X: Array, labels: Labels, centroids: Array) -> float:
     """J = (1/m) Σ ‖x − μ‖², where μ is the centroid that x is assigned to."""
-    total = 0.0
-    for rows in blocks(X):
-        differences = centroids.take(labels[rows], axis=0).astype(float, copy=False)
-        differences -= X[rows]
-        total += DISTANCES[distance].total(differences)
-    return total / len(X)
+    return ((X - centroids[labels]) ** 2).sum() / len(X)
 
 
-def lloyd(
+def alternate(
+    assign: Callable[[Array, Array], Labels],
+    move: Callable[[Array, Labels, Array], Array],
+    cost: Callable[[Array, Labels, Array], float],
     X: Array,
-    start: ArrayLike,
-    distance: str = "euclidean",
-    max_iter: int = 300,
-    tol: float = 0.0,
+    centroids: Array,
+    max_iter: int,
+    tol: float,
 ) -> Iterator[HalfStep]:
     """Yield each half-step, until the clusters settle or `max_iter` moves have been made."""
-    centroids, shift, labels = frozen(np.asarray(start)), np.inf, np.full(len(X), -1)
+    labels, shift = np.full(len(X), -1), np.inf
     for iteration in count():
-        old_labels, labels = labels, assign(X, centroids, distance)
-        settled = shift <= tol or np.array_equal(labels, old_labels)
-        status: Status = (
-            "converged" if settled else "max_iter" if iteration == max_iter else "running"
-        )
-        J = cost(X, labels, centroids, distance)
+        old_labels, labels = labels, assign(X, centroids)
+        status: Status = "max_iter" if iteration == max_iter else "running"
+        if shift <= tol or np.array_equal(labels, old_labels):
+            status = "converged"
+        J = cost(X, labels, centroids)
         yield HalfStep(iteration, "assign", centroids, centroids, J, status)
         if status != "running":
             return
-        before, centroids = centroids, frozen(move(X, labels, centroids, distance))
-        shift = max(squared_length(centroids - before).tolist()) ** 0.5
-        J = cost(X, labels, centroids, distance)
+        before, centroids = centroids, move(X, labels, centroids)
+        shift = np.linalg.norm(centroids - before, axis=1).max()
+        J = cost(X, labels, centroids)
         yield HalfStep(iteration + 1, "move", centroids, before, J, "running")
 
 
-def farthest_point(X: Array, centroids: Array, distance: str = "euclidean") -> Array:
-    """The example that is farthest from every centroid."""
-    nearest = [DISTANCES[distance].table(X[rows], centroids).min(axis=1) for rows in blocks(X)]
-    return np.asarray(X[np.concatenate(nearest).argmax()])
+def lloyd(
+    X: Array, start: ArrayLike, *, max_iter: int = 300, tol: float = 0.0
+) -> Iterator[HalfStep]:
+    """K-means from these centroids, with the three functions above."""
+    return alternate(assign, move, cost, X, np.array(start, dtype=float), max_iter, tol)
+
+
+def random_start(X: Array, n_clusters: int, random_state: Seed = 0) -> Array:
+    """K examples, picked at random."""
+    return X[np.random.default_rng(random_state).choice(len(X), n_clusters, replace=False)]
 
 
 def far_draws(distances: Array, how_many: int, rng: np.random.Generator) -> Labels:
     """Random row numbers, each row with a chance in proportion to its distance."""
     running_total = distances.cumsum()
     draws = rng.random(how_many) * running_total[-1]
-    return np.asarray(running_total[:-1].searchsorted(draws, side="right"))
-
-
-def random_start(X: Array, n_clusters: int, random_state: Seed = 0) -> Array:
-    """K examples, picked at random."""
-    return X[as_generator(random_state).choice(len(X), n_clusters, replace=False)]
+    return running_total[:-1].searchsorted(draws, side="right")
 
 
 def plus_plus_start(
-    X: Array, n_clusters: int, random_state: Seed = 0, distance: str = "euclidean"
+    X: Array,
+    n_clusters: int,
+    random_state: Seed = 0,
+    distances: Callable[[Array, Array], Array] = squared_distances,
 ) -> Array:
     """k-means++: the farther an example is from every centroid, the likelier it is next."""
-    rng, table = as_generator(random_state), DISTANCES[distance].table
+    rng = np.random.default_rng(random_state)
     chosen = [rng.integers(len(X))]
-    nearest = table(X, X[chosen])[:, 0]
+    nearest = distances(X, X[chosen])[:, 0]  # D(x)²
     while len(chosen) < n_clusters:
         # Draw a few candidates, and keep the one that lowers J the most.
         candidates = far_draws(nearest, 2 + int(np.log(n_clusters)), rng)
-        outcomes = np.minimum(table(X, X[candidates]).T, nearest)
+        outcomes = np.minimum(distances(X, X[candidates]).T, nearest)
         best = outcomes.sum(axis=1).argmin()
         chosen.append(candidates[best])
         nearest = outcomes[best]

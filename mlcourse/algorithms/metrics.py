@@ -1,10 +1,12 @@
-"""Measures of how well predictions ŷ match targets y."""
+"""Measures of how well predictions ŷ match targets y.
+
+You call these on your own data, so each first checks that y and ŷ pair up.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import as_column, as_targets, require_complete
-from ..errors import InputError
+from ..checks import as_targets, paired, require_label
 from .arrays import Array
 
 
@@ -54,23 +56,3 @@ def recall(y: ArrayLike, y_hat: ArrayLike, positive: object = 1) -> float:
     require_label(positive, y)
     predicted = y_hat[y == positive]
     return float(np.mean(predicted == positive)) if predicted.size else np.nan
-
-
-def require_label(positive: object, y: Array) -> None:
-    if isinstance(y[0], str) != isinstance(positive, str):
-        raise InputError(f"Say which label is the positive one, as in positive={y.item(0)!r}.")
-
-
-def paired(y: ArrayLike, y_hat: ArrayLike) -> tuple[Array, Array]:
-    """Both as flat arrays of one length, so that (m,) never broadcasts against (m, 1)."""
-    y_hat = as_column(y_hat, name="y_hat")
-    y = as_column(y, len(y_hat))
-    if y.size == 0:
-        raise InputError("y is empty: there is nothing to measure.")
-    require_complete(y)
-    if isinstance(y[0], str) != isinstance(y_hat[0], str):
-        raise InputError(
-            f"y has labels like {y[:1].tolist()[0]!r}, but the predictions are like "
-            f"{y_hat[:1].tolist()[0]!r}. Text never equals a number."
-        )
-    return y, y_hat

@@ -1,42 +1,8 @@
-"""One artificial neuron with weights that you choose. It learns nothing."""
+"""One artificial neuron: ŷ = φ(z), where φ is one of the activations."""
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from ..checks import as_numbers, as_table, as_targets, require_choice
-from ..errors import InputError
-from .activations import ACTIVATIONS
-from .arrays import Array, frozen
+from .arrays import Array
 
 
 def weighted_sum(X: Array, weights: Array, bias: float) -> Array:
     """z = b + Σ wᵢxᵢ, for each row of X."""
     return bias + X @ weights
-
-
-class Neuron:
-    """ŷ = φ(b + Σ wᵢxᵢ). With the step activation it is the McCulloch–Pitts neuron."""
-
-    def __init__(self, weights: ArrayLike, bias: float = 0.0, activation: str = "step") -> None:
-        require_choice("activation", activation, ACTIVATIONS)
-        if as_numbers(bias, "bias").size != 1:
-            raise InputError(f"bias must be a single number, not {bias!r}.")
-        self.weights = frozen(as_targets(as_table(weights, "weights").ravel()))
-        self.bias = float(as_numbers(bias, "bias").item())
-        self.activation = activation
-
-    def weighted_sum(self, X: ArrayLike) -> Array:
-        """z for each row of X. A flat list with a value for each weight is one example."""
-        inputs, n = as_table(X), len(self.weights)
-        if np.ndim(X) == 1 and n > 1:
-            inputs = inputs.T
-        if inputs.shape[1] != n:
-            raise InputError(f"The neuron has {n} weight(s), but got {inputs.shape[1]} inputs.")
-        return weighted_sum(inputs, self.weights, self.bias)
-
-    def predict(self, X: ArrayLike) -> Array:
-        """ŷ for each row of X."""
-        return ACTIVATIONS[self.activation].function(self.weighted_sum(X))
-
-    def __repr__(self) -> str:
-        return f"Neuron({self.weights.tolist()}, {self.bias}, {self.activation!r})"

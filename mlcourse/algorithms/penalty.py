@@ -7,7 +7,7 @@ from .arrays import Array
 
 def penalty(theta: Array, l2: float, m: int) -> float:
     """(λ/2m) Σ θⱼ², over j ≥ 1"""
-    return float(l2 / (2 * m) * (theta[1:] @ theta[1:])) if l2 else 0.0
+    return (theta[1:] ** 2).sum() * l2 / (2 * m)
 
 
 def penalty_gradient(theta: Array, l2: float, m: int) -> Array:

@@ -1,22 +1,17 @@
-"""The perceptron. In the functions, X starts with the column x₀ = 1, and y is −1 or +1."""
+"""The perceptron. X starts with the column x₀ = 1, and y is −1 or +1."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks import as_generator, as_two_classes, require_count, require_positive
 from .activations import sign
-from .arrays import Array, Seed, frozen
-from .estimator import Classifier, fits
-from .features import with_intercept
-from .neuron import weighted_sum
+from .arrays import Array
 from .training import Status
 
 
-class Step(NamedTuple):
+class Progress(NamedTuple):
     """The weights after so many `updates`, and the row that they get wrong next, if any."""
 
     updates: int
@@ -41,73 +36,28 @@ def count_errors(weights: Array, X: Array, y: Array) -> int:
     return int(np.count_nonzero(predict(weights, X) != y))
 
 
-def next_mistake(weights: Array, X: Array, y: Array, start: int) -> int | None:
-    """The first row from `start` on that is misclassified. The others need no update."""
-    size = 32  # test several rows together, and more the longer that all goes well
-    while start < len(y):
-        wrong = predict(weights, X[start : start + size]) != y[start : start + size]
-        if wrong[offset := wrong.argmax()]:
-            return start + int(offset)
-        start, size = start + size, 2 * size
-    return None
-
-
 def learn(
     X: Array, y: Array, start: ArrayLike, learning_rate: float, max_epochs: int = 100
-) -> Iterator[Step]:
-    """Go through the examples in order, again and again, and yield before each update."""
-    weights, updates = frozen(np.asarray(start)), 0
+) -> Iterator[Progress]:
+    """Go through the examples, again and again, and yield the weights before each update."""
+    weights, updates = np.array(start, dtype=float), 0
     for epoch in range(1, max_epochs + 1):
-        i = next_mistake(weights, X, y, start=0)
-        if i is None:
+        if count_errors(weights, X, y) == 0:
             break
-        while i is not None:
-            yield Step(updates, epoch, weights, i, "running")
-            weights = frozen(update(weights, X[i], y[i], learning_rate))
-            updates += 1
-            i = next_mistake(weights, X, y, start=i + 1)
+        for i, x in enumerate(X):  # for each example
+            if predict(weights, x) != y[i]:
+                yield Progress(updates, epoch, weights, i, "running")
+                weights = update(weights, x, y[i], learning_rate)
+                updates += 1
     status: Status = "max_iter" if count_errors(weights, X, y) else "converged"
-    yield Step(updates, epoch, weights, None, status)
+    yield Progress(updates, epoch, weights, None, status)
 
 
-def pocket(steps: Iterable[Step], X: Array, y: Array) -> Iterator[Step]:
+def pocket(run: Iterable[Progress], X: Array, y: Array) -> Iterator[Progress]:
     """The same run, with each state's weights replaced by the best seen so far."""
     fewest = len(y) + 1
-    for step in steps:
-        errors = count_errors(step.weights, X, y)
+    for state in run:
+        errors = count_errors(state.weights, X, y)
         if errors < fewest:
-            fewest, best = errors, step.weights
-        yield step._replace(weights=best)
-
-
-@dataclass(eq=False, repr=False, kw_only=True)
-class Perceptron(Classifier):
-    """Separate two classes with a line, starting from small random weights.
-
-    `history_` counts the mistakes of each epoch. If no line separates the classes, training
-    stops with `status_` "max_iter"; `pocket=True` then keeps the best weights, not the last.
-    """
-
-    learning_rate: float = 0.1
-    max_epochs: int = 100
-    pocket: bool = False
-    random_state: Seed = 0
-
-    @fits
-    def fit(self, X: Array, y: ArrayLike) -> Self:
-        require_positive("learning_rate", self.learning_rate)
-        require_count("max_epochs", self.max_epochs)
-        self.classes_, codes = as_two_classes(y, len(X), "Perceptron")
-        X, y = with_intercept(X), 2.0 * codes - 1
-        start = as_generator(self.random_state).normal(scale=0.01, size=X.shape[1])
-        steps = learn(X, y, start, self.learning_rate, self.max_epochs)
-        mistakes: dict[int, int] = {}
-        for step in pocket(steps, X, y) if self.pocket else steps:
-            mistakes[step.epoch] = mistakes.get(step.epoch, 0) + (step.mistake is not None)
-        self.history_, self.status_ = np.array(list(mistakes.values())), step.status
-        self.intercept_, self.coef_ = float(step.weights[0]), step.weights[1:].copy()
-        return self
-
-    def decision_function(self, X: ArrayLike) -> Array:
-        """The weighted sum z. It is positive on the side of the second of `classes_`."""
-        return weighted_sum(self._new_examples(X), self.coef_, self.intercept_)
+            fewest, best = errors, state.weights
+        yield state._replace(weights=best)

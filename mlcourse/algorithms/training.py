@@ -1,16 +1,15 @@
-"""How a training run ends, and how a model reports it."""
+"""How a training run ends."""
 
+import os
 import warnings
-from collections.abc import Iterable
-from typing import Literal, Protocol, TypeVar
-
-import numpy as np
+from pathlib import Path
+from typing import Literal, Protocol
 
 from ..errors import DivergenceWarning
-from .arrays import Array
 
 type Status = Literal["running", "converged", "max_iter", "diverged"]
 
+PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
 RUNAWAY = 1000  # a cost that has grown this many times over is not coming back
 
 
@@ -19,9 +18,6 @@ class State(Protocol):
     def cost(self) -> float: ...
     @property
     def status(self) -> Status: ...
-
-
-AnyState = TypeVar("AnyState", bound=State)
 
 
 def status_of(
@@ -35,19 +31,11 @@ def status_of(
     return "converged" if settled else "running"
 
 
-def warn_if_diverged(state: State, learning_rate: float, stacklevel: int = 2) -> None:
+def warn_if_diverged(state: State, learning_rate: float) -> None:
     if state.status == "diverged":
         warnings.warn(
             "Training diverged: the cost grew. "
             f"Lower the learning rate from {learning_rate:g} (or check your gradient).",
             DivergenceWarning,
-            stacklevel=stacklevel,
+            skip_file_prefixes=(PACKAGE,),  # so that it names the line that asked for the run
         )
-
-
-def finish[AnyState: State](states: Iterable[AnyState]) -> tuple[AnyState, Array]:
-    """Run a training generator to its end. Return the last state and every state's cost."""
-    costs = []
-    for state in states:
-        costs.append(state.cost)
-    return state, np.array(costs)

@@ -53,17 +53,23 @@ class Mistake(NamedTuple):
 @dataclass(frozen=True)
 class Exercise:
     name: str
-    solution: Function  # the package's own function, wherever it has one
+    solution: Function  # it calls nothing of ours, so that it works pasted into a cell
     inputs: Callable[[Sample], dict[str, Any]]  # the arguments, in order, for one trial
     hints: Sequence[str]
     mistakes: Sequence[Mistake]
+    in_package: Function | None = None  # the package's function, if that is not the solution
+
+    @property
+    def counterpart(self) -> Function:
+        """The function whose place a student's answer takes in a lab."""
+        return self.in_package or self.solution
 
     @cached_property
     def trials(self) -> list[dict[str, Any]]:
         return [self.inputs(Sample(seed, m, n)) for seed, (m, n) in enumerate(SIZES)]
 
 
-class Problem(NamedTuple):
+class PencilProblem(NamedTuple):
     """A pencil-and-paper problem in Markdown, and the numbers that its answer arrives at."""
 
     question: str

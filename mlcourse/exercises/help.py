@@ -1,14 +1,20 @@
 """Hints, solutions and pencil-and-paper problems. Nothing shows until it is asked for."""
 
+import ast
+import inspect
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 from ..checks import as_generator, require_choice
-from ..source import source_of
 from .catalogue import PROBLEMS, find
-from .exercise import Function
+from .exercise import Exercise, Function
 
+IMPORTS = {
+    "np": "import numpy as np",
+    "ACTIVATIONS": "from mlcourse.algorithms.activations import ACTIVATIONS",
+}
 _hints_opened: Counter[str] = Counter()
 
 
@@ -30,6 +36,7 @@ class Solution(Note):
     """Shows as source code, and can be called like the function that it shows."""
 
     function: Function
+    code: str
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
@@ -47,9 +54,20 @@ def hint(name: str) -> Note:
 
 
 def solution(name: str) -> Solution:
-    """The course's own code for this exercise."""
-    function = find(name).solution
-    return Solution(source_of(function), function)
+    """An answer to this exercise, ready to paste over the `def` in its cell."""
+    exercise = find(name)
+    code = as_answer(exercise)
+    return Solution(f"```python\n{code}```", exercise.solution, code)
+
+
+def as_answer(exercise: Exercise) -> str:
+    """The solution's source, under the name and arguments of the exercise, with its imports."""
+    source = inspect.getsource(exercise.solution)
+    definition: Any = ast.parse(source).body[0]
+    body = "".join(source.splitlines(keepends=True)[definition.body[0].lineno - 1 :])
+    imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}\b", body)]
+    header = f"def my_{exercise.name}({', '.join(exercise.trials[0])}):\n"
+    return "\n\n\n".join([*imports, header + body])
 
 
 def by_hand(topic: str, seed: int = 0, answer: bool = True) -> Note:

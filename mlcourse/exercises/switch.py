@@ -3,7 +3,7 @@
 import importlib.util
 import sys
 import weakref
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import ipywidgets as widgets
@@ -22,7 +22,10 @@ def stand_in(exercise: Exercise, function: Function) -> Function:
     """The student's function, callable as the package calls its own. Faults become hints."""
 
     def guarded(*args: Any, **options: Any) -> Any:
-        right = np.asarray(exercise.solution(*args, **options))
+        try:
+            right = np.asarray(exercise.counterpart(*args, **options))
+        except np.linalg.LinAlgError:
+            raise InputError("The matrix is singular here: no answer can work.") from None
         # Arguments beyond the exercise's are options that the lab leaves at their defaults.
         made = attempt(function, dict(zip(exercise.trials[0], args, strict=False)), right)
         if made.value is None or made.fault:
@@ -50,7 +53,7 @@ class Switch(widgets.HBox):
 
     def __init__(self, exercises: list[Exercise]) -> None:
         self.exercises = exercises
-        (name,) = {exercise.solution.__module__ for exercise in exercises}
+        (name,) = {exercise.counterpart.__module__ for exercise in exercises}
         self._original = sys.modules[name]
         self.buttons, self.label = (
             widgets.ToggleButtons(options=[COURSE, MINE]),
@@ -65,10 +68,12 @@ class Switch(widgets.HBox):
     def update(self, _: object = None) -> None:
         wanted = self.exercises if self.buttons.value == MINE else []
         written = [exercise for exercise in wanted if exercise.name in WORK.functions]
-        module = copy_of(self._original) if wanted else self._original
+        module: object = self._original
+        if wanted:  # with nothing written yet, it holds the package's very functions
+            module = copy_of(self._original) if written else SimpleNamespace(**vars(module))
         for exercise in written:
             own = stand_in(exercise, WORK.functions[exercise.name])
-            setattr(module, exercise.solution.__name__, own)
+            setattr(module, exercise.counterpart.__name__, own)
         if written:
             self.label.value = "Running YOUR " + " and ".join(e.name for e in written)
         elif wanted:

@@ -11,10 +11,10 @@ import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
 
-from ..algorithms.estimator import Estimator
 from ..errors import InputError
 from ..labs import Lab
 from ..labs.controls import button
+from ..models.estimator import Estimator
 from ..tables.writing import as_text, new_csv
 from .picker import Picker
 from .problem import Problem, is_numeric

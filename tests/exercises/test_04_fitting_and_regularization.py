@@ -98,4 +98,4 @@ def test_a_singular_matrix_does_not_crash_the_lab(lab):
     check("ridge_equation", ridge)
     for degree in range(4, 16):
         lab.set(degree=degree, m=5)
-        assert lab.frame.error is None or "Singular" in str(lab.frame.error)
+        assert lab.frame.error is None or "is singular" in str(lab.frame.error)

@@ -84,10 +84,9 @@ def test_misuse_is_explained():
         check("linear_cost", 10.5)
 
 
-def test_hints_open_one_at_a_time_and_the_solution_is_the_packages():
+def test_hints_open_one_at_a_time_and_the_solution_has_the_exercises_name():
     assert [hint("linear_cost").text.count("**Hint") for _ in range(4)] == [1, 2, 3, 3]
-    assert solution("linear_cost").function is linear.cost
-    assert "def cost(" in solution("linear_cost").text
+    assert "def my_linear_cost(theta, X, y):" in solution("linear_cost").text
 
 
 def test_the_students_code_stays_inside_its_switch():

@@ -28,8 +28,11 @@ MISTAKES = [
 
 
 @each_exercise
-def test_the_solution_passes(exercise):
-    assert check(exercise.name, solution(exercise.name)).passed
+def test_the_solution_passes_as_pasted_and_so_does_the_packages_function(exercise):
+    pasted = {}
+    exec(re.fullmatch(r"```python\n(.*)```", solution(exercise.name).text, re.S)[1], pasted)
+    assert check(exercise.name, pasted[f"my_{exercise.name}"]).passed
+    assert check(exercise.name, exercise.counterpart).passed
     assert len(exercise.hints) >= 2
     assert len({mistake.diagnosis for mistake in exercise.mistakes}) >= 2
 
@@ -126,6 +129,8 @@ def test_a_lab_runs_on_the_students_code(module, path):
             lab.timeline.go_to(3)
         return lab.frame
 
+    if "l2" in lab.controls:
+        lab.set(l2=1)  # at 0, most mistakes in a penalty are harmless
     course = shown()
     switch.buttons.value = MINE
     assert (shown().image, switch.label.value[:5]) == (course.image, "Still")

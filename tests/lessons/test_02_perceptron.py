@@ -217,8 +217,8 @@ def test_heavier_birds_have_deeper_bills(lesson):
 def test_standardizing_makes_training_much_quicker(lesson):
     rows, _, _ = lesson.study(False, 1)
     X, y = lesson.colony[rows], lesson.colony_species[rows]
-    standardized = Perceptron().fit(lesson.features.standardize(X), y)
-    assert Perceptron().fit(X, y).history_.sum() > 3 * standardized.history_.sum()
+    raw, standardized = (Perceptron(standardize=on).fit(X, y) for on in (False, True))
+    assert raw.history_.sum() > 3 * standardized.history_.sum()
 
 
 def test_a_very_narrow_gap_can_use_up_the_limit(lesson):

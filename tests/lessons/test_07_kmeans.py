@@ -62,15 +62,15 @@ def test_two_centroids_share_a_group_and_one_covers_two(lab, lesson):
 
 
 @preset("kmeans_lab", "a cluster empties")
-def test_an_empty_cluster_starts_again(lab, lesson):
+def test_an_empty_cluster_keeps_its_centroid(lab, lesson):
     assert sizes_of(lab.values["run"][0], lesson)[3] == 0
-    assert "centroid 3 ←" in lab.frame.readout
-    assert "Its cluster was empty" in lab.frame.readout
-    moved = lab.values["run"][1].centroids
-    assert moved[3] == approx(lloyd.farthest_point(lesson.X_four, moved[:3]))
     lab.set(run=20)
-    assert never_rises(lab.values["run"])
-    assert lab.values["run"][-1].cost == approx(GOOD_COST, abs=0.005)
+    run = lab.values["run"]
+    assert never_rises(run)
+    assert run[-1].centroids[3].tolist() == run[0].centroids[3].tolist()
+    assert sizes_of(run[-1], lesson).tolist() == [60, 30, 30, 0]
+    model = KMeans(4, init=run[0].centroids).fit(lesson.X_four)
+    assert model.history_[-1] == approx(GOOD_COST, abs=0.005)
 
 
 def test_j_never_rises_and_there_are_always_k_clusters(lesson):
@@ -166,7 +166,9 @@ def test_swaps_follow_the_equations_and_rescue_every_run(lesson):
         assert tries[-1][0].cost == approx(lesson.lowest_cost, rel=0.01)
         best, jumped, _ = tries[0]
         squares = np.sum((X[:, None] - best.centroids) ** 2, axis=2)
-        spare = np.argmin([np.delete(squares, k, axis=1).min(axis=1).sum() for k in range(9)])
+        without = [np.delete(squares, k, axis=1).min(axis=1).sum() for k in range(9)]
+        (spare,) = np.flatnonzero((jumped != best.centroids).any(axis=1))
+        assert without[spare] == approx(min(without))  # two halves of one group can tie
         costs = {
             k: squares[squares.argmin(axis=1) == k, k].sum() for k in {*range(9)} - {spare}
         }

@@ -13,7 +13,7 @@ from ...algorithms.gradient_check import numerical_gradient
 from ..exercise import (
     Exercise,
     Mistake,
-    Problem,
+    PencilProblem,
     Sample,
     factor,
     flipped_sign,
@@ -255,7 +255,7 @@ EXERCISES = [
 ]
 
 
-def by_hand(rng: np.random.Generator) -> Problem:
+def by_hand(rng: np.random.Generator) -> PencilProblem:
     x, w = float(rng.choice([2, 3, 4])), float(rng.choice([-1, -0.5, 0.5, 1]))
     rate, bias = float(rng.choice([0.1, 0.2])), -w * x  # z = 0 needs no calculator
     outgoing, errors = np.zeros(2), np.zeros(2)
@@ -283,7 +283,7 @@ def by_hand(rng: np.random.Generator) -> Problem:
             [12, 23, 24], [w, *outgoing], [x, 0.5, 0.5], deltas, new, strict=True
         )
     )
-    return Problem(
+    return PencilProblem(
         rf"The input $x_1 = {latex(x)}$ feeds sigmoid neuron 2, with $w_{{12}} = {latex(w)}$ "
         rf"and $b_2 = {latex(bias)}$. That feeds the linear outputs 3 and 4, with "
         rf"$w_{{23}} = {latex(outgoing[0])}$, $w_{{24}} = {latex(outgoing[1])}$ and biases of "

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...algorithms import lloyd
 from ...algorithms.arrays import Array, Labels
-from ...algorithms.distances import manhattan_distances, squared_distances
-from ..exercise import Exercise, Function, Mistake, Problem, Sample, latex, missing_mean
+from ...algorithms.lloyd import squared_distances
+from ..exercise import Exercise, Function, Mistake, PencilProblem, Sample, latex, missing_mean
 
 
 def has_ties(X: Array, centroids: Array) -> bool:
@@ -106,7 +106,7 @@ EXERCISES = [
             ),
             Mistake(
                 "This adds absolute differences, which is the Manhattan distance. Square them.",
-                lambda X, mu: manhattan_distances(X, mu).argmin(axis=1),
+                lambda X, mu: np.abs(X[:, None] - mu).sum(axis=2).argmin(axis=1),
             ),
             Mistake(
                 "These clusters are numbered from 1. Use the rows of centroids, 0 to K − 1.",
@@ -163,7 +163,7 @@ def friendly_start(rng: np.random.Generator) -> tuple[Array, Array]:
             return X, start
 
 
-def by_hand(rng: np.random.Generator) -> Problem:
+def by_hand(rng: np.random.Generator) -> PencilProblem:
     X, start = friendly_start(rng)
     labels, table = lloyd.assign(X, start), squared_distances(X, start)
     moved = lloyd.move(X, labels, start)
@@ -181,7 +181,7 @@ def by_hand(rng: np.random.Generator) -> Problem:
         terms = " + ".join(map(latex, np.sum((X - centroids[labels]) ** 2, axis=1)))
         return f"$J = ({terms}) / 5 = {latex(lloyd.cost(X, labels, centroids))}$"
 
-    return Problem(
+    return PencilProblem(
         f"Five examples are {', '.join(f'${latex(x)}$' for x in X)}. Starting from "
         rf"$\mu_0 = {latex(start[0])}$ and $\mu_1 = {latex(start[1])}$, assign once and move "
         "once. What is the cost after each half-step?",

@@ -11,13 +11,31 @@ from ..exercise import (
     BROADCAST,
     Exercise,
     Mistake,
-    Problem,
+    PencilProblem,
     Sample,
     factor,
     flipped_sign,
     latex,
     missing_mean,
 )
+
+
+def hypothesis(theta: Array, X: Array) -> Array:
+    """h(x) = σ(θᵀx)"""
+    z = X @ theta
+    return 1 / (1 + np.exp(-z))
+
+
+def cross_entropy(z: Array, y: Array) -> Array:
+    """−y log h − (1 − y) log(1 − h), with h = σ(z)."""
+    h = 1 / (1 + np.exp(-z))
+    return -y * np.log(h) - (1 - y) * np.log(1 - h)
+
+
+def gradient(theta: Array, X: Array, y: Array) -> Array:
+    """∂J/∂θⱼ = (1/m) Σ (h(x) − y) xⱼ"""
+    h = 1 / (1 + np.exp(-X @ theta))
+    return X.T @ (h - y) / len(y)
 
 
 def labels(sample: Sample) -> Array:
@@ -42,7 +60,7 @@ def score_table(sample: Sample) -> dict[str, Any]:
 EXERCISES = [
     Exercise(
         "logistic_hypothesis",
-        logistic.hypothesis,
+        hypothesis,
         model_and_examples,
         hints=[
             "There are two steps: a score for each example, then the sigmoid of each score.",
@@ -72,10 +90,11 @@ EXERCISES = [
                 lambda theta, X: X @ theta >= 0,
             ),
         ],
+        in_package=logistic.hypothesis,
     ),
     Exercise(
         "cross_entropy",
-        logistic.cross_entropy,
+        cross_entropy,
         lambda sample: {"z": sample.numbers(sample.m), "y": labels(sample)},
         hints=[
             "You are given scores. First turn them into probabilities h.",
@@ -113,10 +132,11 @@ EXERCISES = [
                 lambda z, y: logistic.cross_entropy(z, y).mean(),
             ),
         ],
+        in_package=logistic.cross_entropy,
     ),
     Exercise(
         "logistic_gradient",
-        logistic.gradient,
+        gradient,
         lambda sample: model_and_examples(sample) | {"y": labels(sample)},
         hints=[
             "Start from h − y, one number for each example. Here h is a probability.",
@@ -146,6 +166,7 @@ EXERCISES = [
                 BROADCAST, lambda theta, X, y: X.T @ (sigmoid(X @ theta)[:, None] - y) / len(y)
             ),
         ],
+        in_package=logistic.gradient,
     ),
     Exercise(
         "one_vs_rest_decision",
@@ -183,7 +204,7 @@ EXERCISES = [
 ]
 
 
-def by_hand(rng: np.random.Generator) -> Problem:
+def by_hand(rng: np.random.Generator) -> PencilProblem:
     """The scores are whole numbers and h has two decimals, so no calculator is needed."""
     while True:
         x = np.sort(rng.choice(np.arange(-2.0, 4), 4, replace=False))
@@ -202,7 +223,7 @@ def by_hand(rng: np.random.Generator) -> Problem:
     products = " + ".join(
         rf"{factor(error)} \cdot {factor(v)}" for error, v in zip(h - y, x, strict=True)
     )
-    return Problem(
+    return PencilProblem(
         rf"Four examples have $x = {latex(x)}$ and $y = {latex(y)}$. Starting from "
         rf"$\theta = {latex(theta)}$, make one step of gradient descent on the cross-entropy, "
         rf"with $\alpha = {rate}$. Use ${table}$ and $\sigma(-z) = 1 - \sigma(z)$.",

@@ -6,7 +6,14 @@ import numpy as np
 
 from ...algorithms import activations, neuron
 from ...algorithms.activations import sigmoid
-from ..exercise import Exercise, Mistake, Problem, Sample, factor, flipped_sign, latex
+from ...algorithms.arrays import Array
+from ..exercise import Exercise, Mistake, PencilProblem, Sample, factor, flipped_sign, latex
+
+
+def sigmoid_derivative(z: Array) -> Array:
+    """σ′(z) = σ(z) (1 − σ(z))"""
+    s = 1 / (1 + np.exp(-z))
+    return s * (1 - s)
 
 
 def inputs_and_neuron(sample: Sample) -> dict[str, Any]:
@@ -126,7 +133,7 @@ EXERCISES = [
     ),
     Exercise(
         "sigmoid_derivative",
-        activations.sigmoid_derivative,
+        sigmoid_derivative,
         sums,
         hints=[
             "The argument is z, but the formula is written with σ(z). Compute that first.",
@@ -154,11 +161,12 @@ EXERCISES = [
                 lambda z: 1 - sigmoid(z) ** 2,
             ),
         ],
+        in_package=activations.sigmoid_derivative,
     ),
 ]
 
 
-def by_hand(rng: np.random.Generator) -> Problem:
+def by_hand(rng: np.random.Generator) -> PencilProblem:
     x, weights = rng.choice([-2.0, -1.0, 2.0, 3.0], 2), rng.choice([-1.5, -0.5, 0.5, 2.0], 2)
     total = x @ weights
     z: Any = rng.choice([value for value in (-2.0, -1.0, 1.0, 2.0) if value != total])
@@ -166,7 +174,7 @@ def by_hand(rng: np.random.Generator) -> Problem:
     products = " + ".join(
         rf"{factor(w)} \cdot {factor(v)}" for w, v in zip(weights, x, strict=True)
     )
-    return Problem(
+    return PencilProblem(
         rf"A neuron has $w = {latex(weights)}$ and $b = {latex(bias)}$, and its input is "
         rf"$x = {latex(x)}$. Find $z$, and the output with the step, with ReLU and with the "
         r"sigmoid. For the sigmoid, what is $\partial \hat{y} / \partial w_1$? To raise the "

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...algorithms import features, perceptron
-from ...algorithms.arrays import Array
+from ...algorithms.arrays import Array, Labels
 from ..exercise import (
     BROADCAST,
     Exercise,
     Function,
     Mistake,
-    Problem,
+    PencilProblem,
     Sample,
     factor,
     flipped_sign,
@@ -22,6 +22,24 @@ from ..exercise import (
 # Sums of whole numbers are exact, so z = 0 is a tie however the student adds them up.
 WHOLE = [-2.0, -1.0, 1.0, 2.0, 3.0]
 ON_THE_LINE = "The course agrees that sign(0) = −1, so ŷ is +1 only when z > 0."
+
+
+def predict(weights: Array, X: Array) -> Labels:
+    """ŷ = sign(wᵀx), with sign(0) = −1."""
+    z = X @ weights
+    return np.where(z > 0, 1, -1)
+
+
+def update(weights: Array, x: Array, y: float, learning_rate: float) -> Array:
+    """w ← w + η (y − ŷ) x"""
+    y_hat = 1 if weights @ x > 0 else -1
+    return weights + learning_rate * (y - y_hat) * x
+
+
+def count_errors(weights: Array, X: Array, y: Array) -> int:
+    """The number of examples where ŷ ≠ y."""
+    y_hat = np.where(X @ weights > 0, 1, -1)
+    return np.sum(y_hat != y)
 
 
 def both_sides_and_the_line(sample: Sample) -> dict[str, Any]:
@@ -60,7 +78,7 @@ def update_with(output: Callable[[float], float]) -> Function:
 EXERCISES = [
     Exercise(
         "perceptron_predict",
-        perceptron.predict,
+        predict,
         both_sides_and_the_line,
         hints=[
             "Start with z for each row. `X @ weights` gives all m of them, bias included.",
@@ -94,10 +112,11 @@ EXERCISES = [
             ),
             flipped_sign(perceptron.predict, "The class +1 is on the side where z > 0."),
         ],
+        in_package=perceptron.predict,
     ),
     Exercise(
         "perceptron_update",
-        perceptron.update,
+        update,
         one_example,
         hints=[
             "First find the neuron's own answer ŷ, from z = `weights @ x`.",
@@ -150,10 +169,11 @@ EXERCISES = [
                 update_with(lambda z: 1 if z >= 0 else -1),
             ),
         ],
+        in_package=perceptron.update,
     ),
     Exercise(
         "count_errors",
-        perceptron.count_errors,
+        count_errors,
         with_targets,
         hints=[
             "Predict every row first. You can call your `my_perceptron_predict`.",
@@ -193,6 +213,7 @@ EXERCISES = [
                 lambda weights, X, y: np.sum(perceptron.predict(weights, X) != y[:, None]),
             ),
         ],
+        in_package=perceptron.count_errors,
     ),
 ]
 
@@ -202,7 +223,7 @@ def written_sum(weights: Array, x: Array) -> str:
     return f"{' + '.join(terms)} = {latex(weights @ x)}"
 
 
-def by_hand(rng: np.random.Generator) -> Problem:
+def by_hand(rng: np.random.Generator) -> PencilProblem:
     while True:  # a mistake, and off the line both before and after
         weights, x = rng.choice(WHOLE, 3), np.append(1, rng.choice(WHOLE, 2))
         y, rate = -float(perceptron.predict(weights, x)), float(rng.choice([0.1, 0.25, 0.5]))
@@ -214,7 +235,7 @@ def by_hand(rng: np.random.Generator) -> Problem:
         if perceptron.predict(new, x) == y
         else "The sum moved the right way, but not far enough: the example is still wrong."
     )
-    return Problem(
+    return PencilProblem(
         rf"A perceptron has $w = {latex(weights)}$, with the bias first, and $\eta = {rate}$. "
         rf"It meets an example with $x_1 = {latex(x[1])}$, $x_2 = {latex(x[2])}$ and "
         rf"$y = {y:+g}$. Make one update. Does it get this example right afterwards?",

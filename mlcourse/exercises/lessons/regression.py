@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ...algorithms import descent, features, linear
+from ...algorithms import features, linear
 from ...algorithms.arrays import Array
 from ..exercise import (
     BROADCAST,
     Exercise,
     Mistake,
-    Problem,
+    PencilProblem,
     Sample,
     factor,
     flipped_sign,
@@ -19,9 +19,32 @@ from ..exercise import (
 )
 
 
+def cost(theta: Array, X: Array, y: Array) -> float:
+    """J = (1/2m) Σ (h(x) − y)²"""
+    errors = X @ theta - y
+    return np.sum(errors**2) / (2 * len(y))
+
+
+def gradient(theta: Array, X: Array, y: Array) -> Array:
+    """∂J/∂θⱼ = (1/m) Σ (h(x) − y) xⱼ"""
+    errors = X @ theta - y
+    return X.T @ errors / len(y)
+
+
+def standardize(X: Array) -> Array:
+    """(x − μ) / s, with a μ and an s for each column."""
+    return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+def normal_equation(X: Array, y: Array) -> Array:
+    """Solve XᵀX θ = Xᵀy."""
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
 def descent_step(theta: Array, X: Array, y: Array, learning_rate: float) -> Array:
     """The whole gradient first, then every θⱼ at once."""
-    return descent.update(theta, linear.gradient(theta, X, y), learning_rate)
+    gradient = X.T @ (X @ theta - y) / len(y)
+    return theta - learning_rate * gradient
 
 
 def one_at_a_time(theta: Array, X: Array, y: Array, learning_rate: float) -> Array:
@@ -48,7 +71,7 @@ def varied_columns(sample: Sample) -> dict[str, Any]:
 EXERCISES = [
     Exercise(
         "linear_cost",
-        linear.cost,
+        cost,
         line_and_data,
         hints=[
             "`X @ theta` gives all m predictions. Subtract `y` to get the residuals.",
@@ -72,10 +95,11 @@ EXERCISES = [
             ),
             Mistake(BROADCAST, lambda theta, X, y: np.mean((X @ theta - y[:, None]) ** 2) / 2),
         ],
+        in_package=linear.cost,
     ),
     Exercise(
         "linear_gradient",
-        linear.gradient,
+        gradient,
         line_and_data,
         hints=[
             "Start from the residuals, `X @ theta - y`: one for each example.",
@@ -96,6 +120,7 @@ EXERCISES = [
             Mistake(BROADCAST, lambda theta, X, y: X.T @ (X @ theta - y[:, None]) / len(y)),
             Mistake(BROADCAST, lambda theta, X, y: X.T @ ((X @ theta)[:, None] - y) / len(y)),
         ],
+        in_package=linear.gradient,
     ),
     Exercise(
         "descent_step",
@@ -127,7 +152,7 @@ EXERCISES = [
     ),
     Exercise(
         "standardize",
-        features.standardize,
+        standardize,
         varied_columns,
         hints=[
             "Each column has its own mean and deviation: `axis=0` gives one for each column.",
@@ -151,10 +176,11 @@ EXERCISES = [
                 lambda X: X - X.mean(axis=0) / X.std(axis=0),
             ),
         ],
+        in_package=features.standardize,
     ),
     Exercise(
         "normal_equation",
-        linear.normal_equation,
+        normal_equation,
         lambda sample: {"X": sample.design(), "y": sample.numbers(sample.m)},
         hints=[
             "The equation has the form Aθ = b, with A = XᵀX and b = Xᵀy.",
@@ -174,11 +200,12 @@ EXERCISES = [
                 lambda X, y: np.linalg.solve(X, y),
             ),
         ],
+        in_package=linear.normal_equation,
     ),
 ]
 
 
-def by_hand(rng: np.random.Generator) -> Problem:
+def by_hand(rng: np.random.Generator) -> PencilProblem:
     x = np.sort(rng.choice(5, 3, replace=False)).astype(float)
     theta, rate = rng.integers(0, 3, 2).astype(float), float(rng.choice([0.03, 0.06, 0.09]))
     X = features.with_intercept(x)
@@ -188,7 +215,7 @@ def by_hand(rng: np.random.Generator) -> Problem:
     products = " + ".join(
         rf"{factor(r)} \cdot {latex(v)}" for r, v in zip(residuals, x, strict=True)
     )
-    return Problem(
+    return PencilProblem(
         rf"Three examples have $x = {latex(x)}$ and $y = {latex(y)}$. Starting from "
         rf"$\theta = {latex(theta)}$, make one step of gradient descent with "
         rf"$\alpha = {rate}$. What is the cost before and after?",

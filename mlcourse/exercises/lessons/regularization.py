@@ -4,15 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ...algorithms import descent, features, linear
+from ...algorithms import descent, features, linear, metrics
 from ...algorithms.arrays import Array
-from ...algorithms.metrics import mean_squared_error
 from ...algorithms.penalty import penalty, penalty_gradient, penalty_matrix
 from ..exercise import (
     BROADCAST,
     Exercise,
     Mistake,
-    Problem,
+    PencilProblem,
     Sample,
     factor,
     flipped_sign,
@@ -21,6 +20,18 @@ from ..exercise import (
 )
 
 INTERCEPT = "This penalizes the intercept θ₀, which only moves the curve up or down."
+
+
+def mean_squared_error(y: Array, y_hat: Array) -> float:
+    """(1/m) Σ (ŷ − y)²"""
+    return np.mean((y_hat - y) ** 2)
+
+
+def ridge_equation(X: Array, y: Array, l2: float) -> Array:
+    """Solve (XᵀX + λL) θ = Xᵀy."""
+    L = np.eye(X.shape[1])
+    L[0, 0] = 0  # θ₀ is not penalized
+    return np.linalg.solve(X.T @ X + l2 * L, X.T @ y)
 
 
 def targets_and_predictions(sample: Sample) -> dict[str, Any]:
@@ -67,6 +78,7 @@ EXERCISES = [
             ),
             Mistake(BROADCAST, lambda y, y_hat: np.mean((y_hat - y[:, None]) ** 2)),
         ],
+        in_package=metrics.mean_squared_error,
     ),
     Exercise(
         "penalty",
@@ -130,7 +142,7 @@ EXERCISES = [
     ),
     Exercise(
         "ridge_equation",
-        linear.normal_equation,
+        ridge_equation,
         data_and_strength,
         hints=[
             "It has the form Aθ = b, like the normal equation of lesson 03. Only A differs.",
@@ -163,11 +175,12 @@ EXERCISES = [
                 lambda X, y, l2: 1 / (X.T @ X + l2 * penalty_matrix(X.shape[1])) @ X.T @ y,
             ),
         ],
+        in_package=linear.normal_equation,
     ),
 ]
 
 
-def by_hand(rng: np.random.Generator) -> Problem:
+def by_hand(rng: np.random.Generator) -> PencilProblem:
     x = np.sort(rng.choice(4, 3, replace=False)).astype(float)
     theta = rng.integers(1, 4, 2).astype(float)
     rate, l2 = float(rng.choice([0.03, 0.06, 0.09])), float(rng.choice([5, 10, 20]))
@@ -179,7 +192,7 @@ def by_hand(rng: np.random.Generator) -> Problem:
     products = " + ".join(
         rf"{factor(r)} \cdot {latex(v)}" for r, v in zip(residuals, x, strict=True)
     )
-    return Problem(
+    return PencilProblem(
         rf"Three examples have $x = {latex(x)}$ and $y = {latex(y)}$. Starting from "
         rf"$\theta = {latex(theta)}$, make one step of gradient descent with $\alpha = {rate}$ "
         rf"and $\lambda = {latex(l2)}$. Do not standardize. What would the step give with "

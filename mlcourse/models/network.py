@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..algorithms.activations import sigmoid
+from ..algorithms.arrays import Array, Labels, Seed
+from ..algorithms.backpropagation import forward, random_network, train
+from ..algorithms.features import learn_scaler
+from ..algorithms.metrics import r_squared
+from ..algorithms.training import warn_if_diverged
 from ..checks import (
-    are_quantities,
-    as_classes,
     as_generator,
     as_table,
     require_choice,
@@ -18,25 +22,12 @@ from ..checks import (
     require_rows,
 )
 from ..errors import InputError
-from .activations import sigmoid
-from .arrays import Array, Labels, Seed, blocks
-from .backpropagation import forward, random_network, train
+from .blocks import blocks
 from .estimator import Classifier, fits
-from .features import learn_scaler, no_scaler
-from .metrics import r_squared
 from .one_vs_rest import probabilities
-from .training import finish, warn_if_diverged
-
-
-def holds_labels(y: ArrayLike) -> bool:
-    """One column of text or of a few whole numbers is labels. Anything else is targets."""
-    values = np.asarray(y, dtype=object if isinstance(y, list) else None)
-    if values.shape[1:] not in [(), (1,)]:
-        return False
-    try:
-        return not are_quantities(np.unique(values), values.size)
-    except TypeError, ValueError:  # missing or mixed labels, which the checks will explain
-        return True
+from .runs import finish
+from .targets import as_classes, holds_classes
+from .terms import no_scaler
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -45,23 +36,26 @@ class NeuralNetwork(Classifier):
 
     Labels, and targets of 0s and 1s, get sigmoid outputs and by default cross-entropy.
     Quantities get linear outputs and squared error. Training ends when J is below `tol`.
+    Unless you give `l2`, standardized data gets a light penalty.
+    `task`, "classify" or "regress", settles what y holds where the data does not.
     """
 
     hidden: int | Sequence[int] = (16,)
     activation: str = "tanh"
     loss: str | None = None
     learning_rate: float = 0.1
-    l2: float = 0.0
+    l2: float | None = None
     batch_size: int | None = 32
     max_epochs: int = 500
     tol: float = 1e-5
     standardize: bool = True
+    task: str | None = None
     random_state: Seed = 0
 
     @fits
     def fit(self, X: Array, y: ArrayLike) -> Self:
         hidden = self._check_options()
-        Y, rng = self._learn_targets(y, len(X)), as_generator(self.random_state)
+        Y, rng = self._learn_targets(X, y), as_generator(self.random_state)
         output = "sigmoid" if self._target_scaler is None else "linear"
         loss = self.loss or ("cross_entropy" if output == "sigmoid" else "squared_error")
         self.scaler_ = learn_scaler(X) if self.standardize else no_scaler(X.shape[1])
@@ -72,7 +66,7 @@ class NeuralNetwork(Classifier):
             Y,
             self.learning_rate,
             loss=loss,
-            l2=self.l2,
+            l2=self._usual_l2(X.shape[1]) if self.l2 is None else self.l2,
             batch_size=self.batch_size,
             max_epochs=self.max_epochs,
             tol=self.tol,
@@ -82,7 +76,7 @@ class NeuralNetwork(Classifier):
         self.layers_, self.status_ = last.layers, last.status
         self.weights_ = [layer.weights for layer in last.layers]
         self.biases_ = [layer.biases for layer in last.layers]
-        warn_if_diverged(last, self.learning_rate, stacklevel=4)
+        warn_if_diverged(last, self.learning_rate)
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:
@@ -122,17 +116,21 @@ class NeuralNetwork(Classifier):
             return float((Y_hat == Y).all(axis=1).mean())
         return float(np.mean([r_squared(*pair) for pair in zip(Y.T, Y_hat.T, strict=True)]))
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        if getattr(self, "_kind", None) == "quantities":
-            tags.estimator_type = "regressor"
-        return tags
+    def _usual_l2(self, inputs: int) -> float:
+        """With no penalty, a network learns the noise: the more inputs, the sooner."""
+        for_each_input = 0.05 if self._target_scaler is None else 0.15
+        return for_each_input * min(inputs, 20) if self.standardize else 0
+
+    def _kind_of_model(self) -> str:
+        quantities = self.task == "regress" or getattr(self, "_kind", None) == "quantities"
+        return "regressor" if quantities else "classifier"
 
     def _check_options(self) -> list[int]:
         require_choice("activation", self.activation, ["linear", "relu", "sigmoid", "tanh"])
         require_choice("loss", self.loss, [None, "cross_entropy", "squared_error"])
+        require_choice("task", self.task, [None, "classify", "regress"])
         require_positive("learning_rate", self.learning_rate)
-        require_positive("l2 (λ)", self.l2, or_zero=True)
+        require_positive("l2 (λ)", self.l2 or 0, or_zero=True)
         require_positive("tol", self.tol, or_zero=True)
         require_count("max_epochs", self.max_epochs)
         if self.batch_size is not None:
@@ -142,17 +140,21 @@ class NeuralNetwork(Classifier):
             require_count("The size of each hidden layer", size)
         return hidden
 
-    def _learn_targets(self, y: ArrayLike, rows: int) -> Array:
+    def _learn_targets(self, X: Array, y: ArrayLike) -> Array:
         """Y, with a column for each output neuron."""
         self._target_scaler = None
-        if holds_labels(y):
+        one_column = np.asarray(y, dtype=object).shape[1:] in [(), (1,)]
+        if one_column and (self.task == "classify" or (not self.task and holds_classes(X, y))):
             self._kind = "labels"
-            self.classes_, codes = as_classes(y, rows)
+            self.classes_, codes = as_classes(y, len(X), any_values=True)
             one_hot = np.equal.outer(codes, range(len(self.classes_))).astype(float)
             return one_hot[:, 1:] if len(self.classes_) == 2 else one_hot
         Y = as_table(y, "y")
-        require_rows(Y, rows, "y")
-        self._kind = "bits" if np.isin(Y, [0, 1]).all() else "quantities"
+        require_rows(Y, len(X), "y")
+        bits = self.task != "regress" and np.isin(Y, [0, 1]).all()
+        if self.task == "classify" and not bits:
+            raise InputError("To classify, y must be one column of labels, or 0s and 1s.")
+        self._kind = "bits" if bits else "quantities"
         if self._kind == "bits":
             self.classes_ = np.array([0, 1])
             return Y

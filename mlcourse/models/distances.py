@@ -1,31 +1,27 @@
-"""The distances that K-means can use. Each has its own idea of a group's centre."""
+"""The steps of K-means for large tables, either distance, and a cluster that empties."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Labels, blocks
-
-
-def squared_length(differences: Array) -> Array:
-    """‖d‖² = Σ dⱼ², for each row."""
-    return np.asarray(np.vecdot(differences, differences))
+from ..algorithms.arrays import Array, Labels
+from .blocks import blocks
 
 
 def squared_distances(X: Array, centroids: Array) -> Array:
     """‖x − μ‖², with a row for each example and a column for each centroid."""
     # As ‖x‖² − 2 x·μ + ‖μ‖², it is mostly one matrix product. NumPy is quickest along long
     # rows, so the table is built with a row for each centroid, and turned at the end.
-    sizes = squared_length(centroids)
-    table: Array = (-2.0 * centroids).dot(X.T)  # dot is @, but quicker on small arrays
-    table += squared_length(X)
+    sizes = np.vecdot(centroids, centroids)
+    table: Array = -2.0 * centroids @ X.T
+    table += np.vecdot(X, X)
     table += sizes[:, None]
     # Where the answer is tiny beside ‖μ‖², that sum has lost its digits: measure directly.
     (doubtful,) = (table.ravel() <= 1e-8 * max(sizes.tolist())).nonzero()
     if len(doubtful):
         k, i = np.divmod(doubtful, len(X))
-        table[k, i] = squared_length(X[i] - centroids[k])
+        table[k, i] = ((X[i] - centroids[k]) ** 2).sum(axis=1)
     return table.T
 
 
@@ -52,7 +48,7 @@ def means(X: Array, labels: Labels, sizes: Labels) -> Array:
     """The mean of each cluster, given the number of examples in each."""
     clusters = np.arange(len(sizes))[:, None]
     # Row k of (labels == clusters) marks the members of cluster k, so the product adds them.
-    totals = sum((labels[rows] == clusters).astype(float).dot(X[rows]) for rows in blocks(X))
+    totals = sum((labels[rows] == clusters).astype(float) @ X[rows] for rows in blocks(X))
     return np.asarray(totals / np.maximum(sizes, 1)[:, None])
 
 
@@ -63,9 +59,42 @@ def medians(X: Array, labels: Labels, sizes: Labels) -> Array:
 
 
 class Distance(NamedTuple):
+    """A way to measure, with its own idea of a cluster's centre."""
+
     total: Callable[[Array], float]  # of a table of differences x − μ
     table: Callable[[Array, Array], Array]
     centres: Callable[[Array, Labels, Labels], Array]  # with the least total distance
+
+    def assign(self, X: Array, centroids: Array) -> Labels:
+        return np.concatenate([argmin(self.table(X[rows], centroids)) for rows in blocks(X)])
+
+    def move(self, X: Array, labels: Labels, centroids: Array) -> Array:
+        """An empty cluster has no centre: it starts again where it is most needed."""
+        sizes = np.bincount(labels, minlength=len(centroids))
+        moved, placed = self.centres(X, labels, sizes), sizes > 0
+        while not placed.all():
+            empty = placed.argmin()
+            moved[empty], placed[empty] = self.farthest(X, moved[placed]), True
+        return moved
+
+    def cost(self, X: Array, labels: Labels, centroids: Array) -> float:
+        parts = (centroids.take(labels[rows], axis=0) - X[rows] for rows in blocks(X))
+        return sum(map(self.total, parts)) / len(X)
+
+    def farthest(self, X: Array, centroids: Array) -> Array:
+        """The example that is farthest from every centroid."""
+        nearest = [self.table(X[rows], centroids).min(axis=1) for rows in blocks(X)]
+        return X[np.concatenate(nearest).argmax()]
+
+    def two_nearest(self, X: Array, centroids: Array) -> tuple[Labels, Array, Array]:
+        parts = []
+        for rows in blocks(X):
+            table = self.table(X[rows], centroids)
+            each, labels = np.arange(len(table)), argmin(table)
+            first, table[each, labels] = table[each, labels], np.inf
+            parts.append((labels, first, table.min(axis=1)))
+        labels, first, second = map(np.concatenate, zip(*parts, strict=True))
+        return labels, first, second
 
 
 DISTANCES = {

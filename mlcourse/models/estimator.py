@@ -1,19 +1,19 @@
 """What all models share: scikit-learn's conventions, and checks on the data they are given."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import wraps
-from typing import Any, ClassVar, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from sklearn import exceptions, utils  # only ever used if the caller has scikit-learn
 
+from ..algorithms.arrays import Array, Labels
+from ..algorithms.metrics import accuracy
 from ..checks import as_table
-from ..errors import InputError
-from .arrays import Array, Labels
-from .metrics import accuracy
-
-Fit = TypeVar("Fit", bound=Callable[..., Any])
+from ..errors import InputError, NotFittedError
 
 
 def fits[Fit: Callable[..., Any]](fit: Fit) -> Fit:
@@ -26,6 +26,8 @@ def fits[Fit: Callable[..., Any]](fit: Fit) -> Fit:
         fit(trial, table, *args, **kwargs)
         trial.n_features_in_ = table.shape[1]
         trial._columns = list(getattr(X, "columns", []))
+        if trial._columns and all(isinstance(name, str) for name in trial._columns):
+            trial.feature_names_in_ = np.array(trial._columns, dtype=object)
         kept = {name: value for name, value in vars(self).items() if not name.endswith("_")}
         self.__dict__ = kept | vars(trial)
         return self
@@ -33,15 +35,25 @@ def fits[Fit: Callable[..., Any]](fit: Fit) -> Fit:
     return cast(Fit, checked_fit)
 
 
+def not_fitted(message: str) -> Exception:
+    """Our error and, where scikit-learn is in use, its error of that name too."""
+    if "sklearn" not in sys.modules:
+        return NotFittedError(message)
+    both = type("NotFittedError", (NotFittedError, exceptions.NotFittedError), {})
+    return cast(Exception, both(message))
+
+
 @dataclass(eq=False, repr=False)
 class Estimator:
     """A model's options are its dataclass fields. What `fit` learns has a name ending in _."""
 
     _estimator_type: ClassVar[str]
+    _many_classes: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         self._columns: list[Any] = []
         self.n_features_in_: int
+        self.feature_names_in_: Labels
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -69,20 +81,22 @@ class Estimator:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
-
-        kind = self._estimator_type
-        return Tags(
+        kind = self._kind_of_model()
+        classifier = utils.ClassifierTags(multi_class=self._many_classes)
+        return utils.Tags(
             estimator_type=kind,
-            target_tags=TargetTags(required=kind != "clusterer"),
-            classifier_tags=ClassifierTags() if kind == "classifier" else None,
-            regressor_tags=RegressorTags() if kind == "regressor" else None,
+            target_tags=utils.TargetTags(required=kind != "clusterer"),
+            classifier_tags=classifier if kind == "classifier" else None,
+            regressor_tags=utils.RegressorTags() if kind == "regressor" else None,
         )
+
+    def _kind_of_model(self) -> str:
+        return self._estimator_type
 
     def _new_examples(self, X: ArrayLike) -> Array:
         """X as a matrix with the columns that the model was fitted on, in their order."""
         if not hasattr(self, "n_features_in_"):
-            raise InputError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+            raise not_fitted(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         table = as_table(X)
         if table.shape[1] != self.n_features_in_:
             advice = " Write a single example as [[x1, x2, ...]]." if np.ndim(X) < 2 else ""

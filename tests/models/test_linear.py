@@ -62,12 +62,18 @@ def test_descent_at_the_edge_of_stability():
 
 
 @pytest.mark.parametrize("rate", [3, 1e10, 1e200, 1e308])
-def test_a_diverging_generator_is_silent_and_keeps_finite_parameters(rate):
-    X = features.with_intercept(x)
-    steps = list(gradient_descent(linear.cost, linear.gradient, X, y, rate))
+def test_a_diverging_fit_says_only_that_and_keeps_finite_parameters(rate):
+    with pytest.warns(DivergenceWarning) as caught:
+        model = LinearRegression(solver="descent", learning_rate=rate).fit(x, y)
+    assert (len(caught), model.status_) == (1, "diverged")
+    assert np.isfinite(model.theta_).all()
+
+
+def test_a_diverging_generator_stops_by_itself():
+    steps = list(
+        gradient_descent(linear.cost, linear.gradient, features.with_intercept(x), y, 3)
+    )
     assert [step.status for step in steps] == ["running"] * (len(steps) - 1) + ["diverged"]
-    assert np.isfinite([step.theta for step in steps]).all()
-    assert not steps[0].theta.flags.writeable
 
 
 @pytest.mark.parametrize(("scale", "offset"), [(1e-12, 0), (1e12, 0), (1, 1e9)])
@@ -177,3 +183,28 @@ def test_agrees_with_scikit_learn(degree, l2):
     if degree <= 3:
         raw_terms = PolynomialFeatures(degree, include_bias=False).fit_transform(new)
         assert raw_terms @ ours.coef_ + ours.intercept_ == approx(ours.predict(new))
+
+
+@pytest.mark.parametrize("l2", [0, 3])
+@pytest.mark.parametrize("degree", [1, 3])
+def test_the_models_solver_agrees_with_the_lessons(degree, l2):
+    rng = np.random.default_rng(0)
+    X, targets = rng.normal(5, 3, (40, 2)), rng.normal(size=40)
+    model = LinearRegression(degree=degree, l2=l2).fit(X, targets)
+    terms = features.polynomial_terms(features.standardize(X), degree)
+    terms = features.with_intercept(features.standardize(terms[:, 1:]))
+    assert model.terms(X) == approx(terms)
+    assert model.theta_ == approx(linear.normal_equation(terms, targets, l2))
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("total", [2024, 1e6])
+@pytest.mark.parametrize("seed", range(5))
+def test_columns_that_differ_only_by_rounding_share_their_slope(seed, total, standardize):
+    rng = np.random.default_rng(seed)
+    age = rng.normal(20, 3, 30).round(1)
+    X, targets = np.c_[age, total - age], 2 * age + rng.normal(size=30)
+    model = LinearRegression(standardize=standardize).fit(X, targets)
+    assert model.coef_ == approx(np.polyfit(age, targets, 1)[0] * np.array([0.5, -0.5]))
+    curve = LinearRegression(degree=3).fit(X, targets).predict([[20.05, total - 20.05]])
+    assert curve == approx(np.polyval(np.polyfit(age, targets, 3), 20.05))

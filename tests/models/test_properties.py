@@ -22,7 +22,9 @@ def never_rises(costs):
 @given(tables, st.integers(1, 6), st.sampled_from(["euclidean", "manhattan"]), seeds)
 def test_lloyds_cost_never_rises(X, k, distance, seed):
     start = np.random.default_rng(seed).uniform(-40, 40, (k, X.shape[1]))
-    assert never_rises([step.cost for step in lloyd.lloyd(X, start, distance)])
+    assert never_rises([step.cost for step in lloyd.lloyd(X, start)])
+    assume(len(np.unique(X, axis=0)) >= k)
+    assert never_rises(KMeans(k, init=start, distance=distance).fit(X).history_)
 
 
 @given(tables, st.integers(1, 4), seeds)

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from sklearn import linear_model, multiclass, tree
+from sklearn.datasets import load_breast_cancer
+from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -17,6 +19,8 @@ from mlcourse.algorithms import logistic, one_vs_rest, perceptron
 from mlcourse.algorithms.activations import ACTIVATIONS
 from mlcourse.algorithms.features import with_intercept
 from mlcourse.algorithms.gradient_check import numerical_gradient
+from mlcourse.models.logistic import LOSSES
+from mlcourse.models.one_vs_rest import probabilities
 
 approx = pytest.approx
 BITS, AND = datasets.logic_gate("AND")
@@ -68,16 +72,35 @@ def test_pocket_keeps_the_best_weights_seen():
         for step in perceptron.learn(X1, signs, start, 0.1)
     ]
     assert min(errors) < errors[-1]
-    assert Perceptron(pocket=True).fit(X, y).score(X, y) == approx(1 - min(errors) / 100)
+    for pocket, kept in [(True, min(errors)), (False, errors[-1])]:
+        model = Perceptron(pocket=pocket, shuffle=False, standardize=False).fit(X, y)
+        assert model.score(X, y) == approx(1 - kept / 100)
+
+
+def test_the_perceptron_learns_real_data_in_its_own_order_and_units():
+    bills, species = datasets.penguins(["bill_length_mm", "bill_depth_mm"])
+    two = bills[species != "Gentoo"], species[species != "Gentoo"]
+    for X, y in [two, load_breast_cancer(return_X_y=True)]:
+        model = Perceptron().fit(X, y)
+        assert model.score(X, y) > 0.93
+        assert model.decision_function(X) == approx(X @ model.coef_ + model.intercept_)
+
+
+def test_the_pocket_works_on_many_rows():
+    X, y = datasets.two_sides(3000, margin=-0.2)
+    best_line = LogisticRegression().fit(X, y).score(X, y)
+    model = Perceptron(max_epochs=3).fit(X, y)
+    assert model.score(X, y) > best_line - 0.02
+    assert (model.history_ > 100).tolist() == [True] * 3
 
 
 def test_cross_entropy_of_extreme_scores():
     assert logistic.cross_entropy(np.array([1000.0, -1000]), np.ones(2)).tolist() == [0, 1000]
 
 
-@pytest.mark.parametrize("loss", logistic.LOSSES)
+@pytest.mark.parametrize("loss", LOSSES)
 def test_logistic_gradients(loss):
-    cost, gradient = logistic.LOSSES[loss]
+    cost, gradient = LOSSES[loss]
     X, y = datasets.moons(30)
     X, theta = with_intercept(X), np.array([0.3, -1, 2])
     assert gradient(theta, X, y, 2) == approx(
@@ -93,7 +116,7 @@ def test_logistic_agrees_with_scikit_learn(solver, degree, l2):
         StandardScaler(),
         PolynomialFeatures(degree, include_bias=False),
         StandardScaler(),
-        linear_model.LogisticRegression(C=1 / (l2 or 1e-12), tol=1e-10, max_iter=9999),
+        linear_model.LogisticRegression(alpha=l2, tol=1e-10, max_iter=9999),
     ).fit(X, y)
     ours = LogisticRegression(degree=degree, l2=l2, solver=solver).fit(X, y)
     assert ours.status_ == "converged"
@@ -128,9 +151,64 @@ def test_scores_do_not_depend_on_where_zero_is(offset):
     assert far == approx(near, abs=1e-10)
 
 
+def test_separable_classes_get_a_boundary_that_holds_on_new_rows():
+    X, y = np.random.default_rng(0).normal(size=(200, 150)), np.arange(200) % 2
+    X[:, :40] += y[:, None]
+    for options in ({}, {"standardize": False}):
+        assert cross_val_score(LogisticRegression(**options), X, y, cv=4).mean() == 1
+    ink, digit = datasets.digits()
+    reader = OneVsRest(LogisticRegression())
+    assert cross_val_score(reader, ink[:80], digit[:80], cv=4).mean() > 0.93
+
+
+def test_far_more_columns_than_rows():
+    X, y = np.random.default_rng(0).normal(size=(200, 20_000)), np.arange(200) % 2
+    X[:, :2000] += y[:, None]
+    model = LogisticRegression().fit(X[:100], y[:100])
+    assert (model.status_, model.score(X[100:], y[100:])) == ("converged", 1)
+
+
+@pytest.mark.parametrize(
+    ("m", "n", "l2", "rare"),
+    [(300, 4, 0, 0), (30, 80, 2, 0), (40_000, 5, 0, 0), (40_000, 5, 3, 0), (40_000, 5, 0, 8)],
+)
+def test_the_models_solver_agrees_with_the_lessons(m, n, l2, rare):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(m, n))
+    y = X[:, 1] + rng.normal(size=m) > 0
+    if rare:  # a column that a sample of the rows would take for a constant
+        X[:, 0], y[:rare] = np.arange(m) < rare, np.arange(rare) > 0
+    model = LogisticRegression(l2=l2).fit(X, y)
+    *_, taught = logistic.newton(model.terms(X), y, l2, tol=1e-14)
+    assert (model.status_, model.theta_) == ("converged", approx(taught.theta, abs=1e-4))
+    assert model.history_[-1] == approx(taught.cost, abs=1e-9)
+
+
+@pytest.mark.parametrize("scale", [1e-7, 1e7])
+def test_unscaled_columns_get_the_same_fit(scale):
+    X, y = datasets.moons(noise=0.4)
+    raw = LogisticRegression(degree=2, standardize=False).fit(scale * X, y)
+    scores = LogisticRegression(degree=2).fit(X, y).decision_function(X)
+    assert raw.decision_function(scale * X) == approx(scores)
+    assert raw.theta_[1:] == approx(raw.coef_)
+
+
+@pytest.mark.parametrize("options", [{}, {"standardize": False}, {"degree": 2, "l2": 1}])
+def test_one_vs_rest_gives_the_models_of_the_lesson(options):
+    (X, y), model = datasets.blobs(centres=3, noise=0.8), LogisticRegression(**options)
+    taught = one_vs_rest.fit_each_class(model, X, y, 3)
+    for ours, theirs in zip(OneVsRest(model).fit(X, y).estimators_, taught, strict=True):
+        assert vars(ours).keys() == vars(theirs).keys()
+        assert np.array_equal(ours.decision_function(X), theirs.decision_function(X))
+
+
 def test_a_float32_lambda_costs_no_digits():
-    problem = np.ones(2), np.eye(2), np.ones(2)
-    assert float(logistic.cost(*problem, np.float32(1))) == logistic.cost(*problem, 1.0)
+    X, y = datasets.moons(noise=0.4)
+    for options in ({}, {"solver": "descent"}):
+        short, full = (
+            LogisticRegression(l2=v, **options).fit(X, y) for v in (np.float32(1), 1)
+        )
+        assert short.history_.tolist() == full.history_.tolist()
 
 
 def test_squared_error_needs_descent():
@@ -147,7 +225,7 @@ def test_one_vs_rest_with_extreme_scores(scores):
         member.theta_ = np.array([score, 0.0])
     assert model.predict([1]).tolist() == ["c"]
     assert model.predict_proba([1]).sum() == approx(1)
-    assert one_vs_rest.probabilities(np.array([scores]))[0, 2] >= 1 / 3
+    assert probabilities(np.array([scores]))[0, 2] >= 1 / 3
 
 
 def test_one_vs_rest_agrees_with_scikit_learn():
@@ -194,3 +272,10 @@ def test_a_missing_label_is_not_a_class(labels):
     for model in (OneVsRest(Perceptron()), NeuralNetwork()):
         with pytest.raises(InputError, match="missing"):
             model.fit(BITS, labels)
+
+
+@pytest.mark.parametrize("kind", [int, float])
+def test_many_classes_numbered_either_way(kind):
+    X, y = datasets.blobs(260, 0.01, centres=np.random.default_rng(0).normal(size=(26, 2)))
+    for model in (OneVsRest(LogisticRegression()), NeuralNetwork(max_epochs=2)):
+        assert model.fit(X, y.astype(kind)).classes_.tolist() == list(range(26))

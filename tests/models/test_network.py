@@ -123,3 +123,45 @@ def test_cost_and_predictions_cover_every_one_of_many_rows():
     p = bp.forward(model.layers_, X)[1][-1][:, 0]
     assert model.predict_proba(X)[:, 1] == approx(p)
     assert model.history_[-1] == approx(-np.mean(np.log(np.where(y, p, 1 - p))))
+
+
+@pytest.mark.filterwarnings("ignore:The least populated class")
+def test_whole_numbers_are_quantities_whatever_their_dtype():
+    X, mass = datasets.penguins(datasets.real.MEASUREMENTS[:3], "body_mass_g")
+    model = NeuralNetwork(max_epochs=50)
+    as_floats = model.fit(X, mass).predict(X)
+    assert np.array_equal(model.fit(X, mass.astype(int)).predict(X), as_floats)
+    assert model.score(X, mass) > 0.8
+    assert cross_val_score(NeuralNetwork(max_epochs=50), X, mass.astype(int)).mean() > 0.75
+
+
+@pytest.mark.parametrize("kind", [int, float])
+@pytest.mark.parametrize("seed", range(5))
+def test_counts_marks_and_prices_are_never_taken_for_classes(seed, kind):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(300, 4))
+    level = X[:, 0] + 0.5 * X[:, 1] + 0.3 * rng.normal(size=300)
+    counts = [rng.poisson(mean * np.exp(0.4 * level)) for mean in (4, 30)]
+    marks = [np.clip(top * (0.5 + 0.2 * level), 0, top).round() for top in (10, 20, 100)]
+    for y in [*counts, *marks, 500 * np.round(400 + 20 * level)]:
+        try:
+            model = NeuralNetwork(max_epochs=10).fit(X, y.astype(kind))
+        except InputError as error:
+            assert 'task="regress"' in str(error)  # noqa: PT017
+            assert len(set(y)) <= 21
+            model = NeuralNetwork(max_epochs=10, task="regress").fit(X, y.astype(kind))
+        assert model.score(X, y) > 0.3
+        assert not hasattr(model, "classes_")
+
+
+def test_codes_that_look_like_quantities_ask_and_the_option_settles_it():
+    X, y = datasets.blobs(520, 0.01, centres=np.random.default_rng(0).normal(size=(26, 2)))
+    with pytest.raises(InputError, match=r'26 different.*task="classify"'):
+        NeuralNetwork().fit(X, 100 + 7 * y)
+    assert len(NeuralNetwork(task="classify", max_epochs=2).fit(X, 100 + 7 * y).classes_) == 26
+
+
+def test_a_regressing_network_cross_validates_on_whole_numbers_that_all_differ():
+    x = np.random.default_rng(0).permutation(60)
+    scores = cross_val_score(NeuralNetwork(task="regress", max_epochs=100), x, 1000 * x, cv=3)
+    assert scores.min() > 0.95

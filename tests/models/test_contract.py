@@ -1,16 +1,17 @@
 """What every estimator promises: scikit-learn's conventions, and clear errors."""
 
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
+from sklearn.utils.validation import check_is_fitted
 
 from mlcourse import (
     InputError,
@@ -126,11 +127,21 @@ def test_bad_options_are_named(model, message):
         model.fit(X, y)
 
 
-def test_importing_the_package_loads_only_numpy():
-    code = (
-        "import sys, numpy; before = set(sys.modules); import mlcourse, mlcourse.datasets;"
-        "print(*{m.partition('.')[0] for m in set(sys.modules) - before}"
-        " - set(sys.stdlib_module_names))"
-    )
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name for name in loaded if "cython" not in name} - {"numpy"} == {"mlcourse"}
+def test_before_a_fit_it_raises_scikit_learns_error(model):
+    for use in (lambda: model.predict(X), lambda: check_is_fitted(model)):
+        with pytest.raises(NotFittedError):
+            use()
+    check_is_fitted(model.fit(X, y))
+
+
+def test_the_names_of_the_columns_are_kept_until_the_next_fit(model):
+    model.fit(pd.DataFrame(X, columns=["a", "b"]), y)
+    assert model.feature_names_in_.tolist() == ["a", "b"]
+    assert not hasattr(model.fit(X, y), "feature_names_in_")
+
+
+def test_the_tags_say_which_classifiers_take_many_classes(model):
+    if tags := get_tags(model).classifier_tags:
+        assert tags.multi_class == isinstance(model, OneVsRest | NeuralNetwork)
+    else:
+        assert isinstance(model, LinearRegression | KMeans)

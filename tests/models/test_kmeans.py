@@ -4,7 +4,8 @@ from sklearn import cluster
 from sklearn.datasets import load_iris
 
 from mlcourse import InputError, KMeans, datasets, elbow
-from mlcourse.algorithms import distances, lloyd, swaps
+from mlcourse.algorithms import lloyd, swaps
+from mlcourse.models import distances, search
 
 approx = pytest.approx
 
@@ -100,8 +101,8 @@ def test_argmin_agrees_with_numpy_ties_included(shape):
 def test_a_run_is_cut_short_only_if_it_is_far_from_its_goal():
     X = np.random.default_rng(0).normal(size=(1000, 2))
     steps = list(lloyd.lloyd(X, X[:8]))
-    assert len(list(swaps.while_promising(steps, goal=steps[0].cost))) == len(steps)
-    assert len(list(swaps.while_promising(steps, goal=0.0))) < len(steps) / 2
+    assert len(list(search.while_promising(steps, goal=steps[0].cost))) == len(steps)
+    assert len(list(search.while_promising(steps, goal=0.0))) < len(steps) / 2
 
 
 def test_on_large_data_it_stops_close_to_where_lloyd_would():
@@ -135,3 +136,27 @@ def test_a_small_distant_group_is_found_though_the_sample_misses_it(seed):
     X = np.vstack([grid_of_blobs(3, 20_000, seed)[0], np.full((3, 2), 5000.0)])
     model = KMeans(4, random_state=seed).fit(X)
     assert sorted(np.bincount(model.labels_)) == pytest.approx([3, *[20_000] * 3], rel=0.01)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_several_small_distant_groups_are_all_found(seed):
+    rng = np.random.default_rng(seed)
+    far = np.repeat([[300, 0], [0, 300], [-300, 100]], 20, axis=0)
+    X = rng.normal(size=(100_060, 2)) + np.vstack([np.zeros((100_000, 2)), far])
+    sizes = np.bincount(KMeans(4, random_state=seed).fit(X).labels_)
+    assert sorted(sizes) == [20, 20, 20, 100_000]
+
+
+def test_the_models_steps_agree_with_the_lessons():
+    X = np.random.default_rng(0).normal(size=(20_000, 3))
+    *_, taught = steps = list(lloyd.lloyd(X, X[:5], max_iter=8))
+    model = KMeans(5, init=X[:5], max_iter=8).fit(X)
+    assert model.history_ == approx([step.cost for step in steps])
+    assert model.cluster_centers_ == approx(taught.centroids)
+    quick = distances.DISTANCES["euclidean"].two_nearest(X, X[:5])
+    assert np.array(quick) == approx(np.array(swaps.two_nearest(X, X[:5])))
+
+
+def test_in_the_lesson_an_empty_cluster_keeps_its_centroid():
+    *_, last = lloyd.lloyd(np.array([[0], [1], [10], [11]]), [[0], [1], [100]])
+    assert last.centroids.ravel().tolist() == [0.5, 10.5, 100]

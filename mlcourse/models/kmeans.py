@@ -1,23 +1,19 @@
-"""The estimator around Lloyd's algorithm: it adds restarts, swaps and checks."""
+"""The estimator around K-means."""
 
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..algorithms.arrays import Array, Labels, Seed
+from ..algorithms.lloyd import random_start
 from ..checks import as_generator, as_table, require_choice, require_count, require_positive
 from ..errors import InputError
-from .arrays import Array, Labels, Seed, blocks
+from .blocks import blocks
 from .distances import DISTANCES
 from .estimator import Estimator, fits
-from .lloyd import Run, assign, cost, lloyd, plus_plus_start, random_start
-from .swaps import improve, while_promising
-from .training import finish
-
-SAMPLE_ROWS = 2000
-STILL = 0.002  # on large data, a move this small beside a cluster's radius counts as none
+from .search import Run, Search
 
 
 def require_distinct_points(X: Array, n_clusters: int) -> None:
@@ -41,7 +37,7 @@ class KMeans(Estimator):
     fail in a row; one try is usually enough. With init="random" (10 tries unless you say), or
     from given centroids (one), a try is plain Lloyd. A run of Lloyd stops when no example
     changes cluster, after `max_iter` moves, or when no centroid moves farther than `tol`, in
-    the units of X. On large data, a k-means++ try with no `tol` ends at moves of size `STILL`.
+    the units of X. On large data, a k-means++ try with no `tol` ends when the moves are tiny.
 
     `history_` is J after each half-step of the best run, and `inertia_` is m · J.
     """
@@ -66,15 +62,15 @@ class KMeans(Estimator):
         require_positive("tol", self.tol, or_zero=True)
         require_choice("distance", self.distance, DISTANCES)
         X = np.ascontiguousarray(X)  # each row's values side by side, as they are used
-        best = min(self._tries(X, as_generator(self.random_state)), key=lambda run: run.cost)
+        best = min(self._tries(X), key=lambda run: run.cost)
         self.cluster_centers_, self.status_ = best.centroids.copy(), best.status
-        self.labels_ = assign(X, best.centroids, self.distance)
+        self.labels_ = DISTANCES[self.distance].assign(X, best.centroids)
         self.inertia_, self.history_ = len(X) * best.cost, best.history
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
         """The number of the nearest centroid, for each row of X."""
-        return assign(self._new_examples(X), self.cluster_centers_, self.distance)
+        return DISTANCES[self.distance].assign(self._new_examples(X), self.cluster_centers_)
 
     def fit_predict(self, X: Array, y: object = None) -> Labels:
         return self.fit(X).labels_
@@ -82,40 +78,22 @@ class KMeans(Estimator):
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Minus the inertia of these rows, so that a higher score is a better one."""
         rows = self._new_examples(X)
-        return -len(rows) * cost(rows, self.predict(rows), self.cluster_centers_, self.distance)
+        J = DISTANCES[self.distance].cost(rows, self.predict(rows), self.cluster_centers_)
+        return -len(rows) * J
 
-    def _tries(self, X: Array, rng: np.random.Generator) -> list[Run]:
+    def _tries(self, X: Array) -> list[Run]:
+        rng = as_generator(self.random_state)
+        search = Search(DISTANCES[self.distance], self.patience, self.max_iter, self.tol, rng)
         if isinstance(self.init, str):
             require_choice("init", self.init, ["k-means++", "random"])
             if self.init == "k-means++":
-                return [self._search(X, rng) for _ in range(self.n_init or 1)]
+                return [search.best(X, self.n_clusters) for _ in range(self.n_init or 1)]
             starts = [random_start(X, self.n_clusters, rng) for _ in range(self.n_init or 10)]
-            return [self._run(X, start) for start in starts]
+            return [search.run(X, start) for start in starts]
         centroids = as_table(self.init, "init")
         if centroids.shape != (self.n_clusters, X.shape[1]):
             raise InputError(
                 f"init has {len(centroids)} centroids of {centroids.shape[1]} value(s), "
                 f"but n_clusters is {self.n_clusters} and X has {X.shape[1]} column(s)."
             )
-        return [self._run(X, centroids)]
-
-    def _search(self, X: Array, rng: np.random.Generator) -> Run:
-        sample_size = max(SAMPLE_ROWS, 40 * self.n_clusters)
-        if len(X) <= 2 * sample_size:
-            first = self._run(X, plus_plus_start(X, self.n_clusters, rng, self.distance))
-            return improve(X, first, partial(self._run, X), self.patience, rng, self.distance)
-        # Search on a sample. Then try brief swaps on all the rows, in case the sample missed
-        # a small, distant group, and finish there.
-        sample = X[rng.choice(len(X), sample_size, replace=False)]
-        sketch = self._search(sample, rng)
-        brief, patience = partial(self._run, X, max_iter=1), self.patience // 2
-        checked = improve(X, brief(sketch.centroids), brief, patience, rng, self.distance)
-        radius = cost(sample, assign(sample, checked.centroids), checked.centroids) ** 0.5
-        return self._run(X, checked.centroids, tol=STILL * radius)
-
-    def _run(
-        self, X: Array, start: Array, goal: float = np.inf, max_iter: int = 0, tol: float = 0.0
-    ) -> Run:
-        steps = lloyd(X, start, self.distance, max_iter or self.max_iter, self.tol or tol)
-        last, history = finish(while_promising(steps, goal))
-        return Run(last.centroids, last.cost, last.status, history)
+        return [search.run(X, centroids)]
