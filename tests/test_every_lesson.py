@@ -59,7 +59,7 @@ def test_has_the_parts_of_a_lesson_in_short_cells(path):
     assert [lines[0] for lines in code if len(lines) > 25] == []
 
 
-def test_the_prose_quotes_only_code_that_is_on_the_page(path):
+def test_the_prose_before_the_packages_code_quotes_only_what_is_on_the_page(path):
     cells = nbformat.read(path, as_version=4).cells
     code = [cell for cell in cells if cell.cell_type == "code"]
     shown = [o.data.get("text/markdown", "") for c in code for o in c.outputs if "data" in o]
