@@ -36,7 +36,7 @@ c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{proxy_port}"
 c.JupyterHub.authenticator_class = "null"
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
-c.Spawner.args = [*c.Spawner.args, "--allow-root"]
+c.Spawner.args.append("--allow-root")
 c.JupyterHub.services = [dict(name="bench", api_token={token!r})]
 scopes = ["admin:users", "admin:servers", "access:servers"]
 c.JupyterHub.load_roles = [dict(name="bench", services=["bench"], scopes=scopes)]

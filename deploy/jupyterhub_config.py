@@ -6,7 +6,7 @@ def add_mlcourse(c):
 
     def amend(option, change, default):
         """A spawner's own section, such as KubeSpawner, hides what is set under Spawner."""
-        c.Spawner.setdefault(option, default)
+        is_unset = option not in c.Spawner
         for name, section in c.items():
             if name.endswith("Spawner") and option in section:
                 value = section[option]
@@ -15,6 +15,13 @@ def add_mlcourse(c):
                         continue  # then it adds to Spawner's, and hides nothing
                     value = value.get_value(default)
                 section[option] = change(value or default)
+        # Extend rather than set, for a hub that merges this file in with load_subconfig.
+        if is_unset and default == []:
+            getattr(c.Spawner, option).extend(change(default))
+        elif is_unset and default == {}:
+            getattr(c.Spawner, option).update(change(default))
+        elif is_unset:
+            c.Spawner[option] = change(default)
 
     # Before a student's server starts, none of their lessons is open. So it is safe to bring
     # those to the installed edition, with their work. A failure here never stops the login.

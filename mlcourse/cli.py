@@ -1,6 +1,7 @@
 """The `mlcourse` command. Its parts load when they are used, so that --help is instant."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -25,7 +26,8 @@ def start(given: argparse.Namespace) -> None:
         print("These lessons have a newer edition:")
         print(*(f"  {path.name}" for path in outdated), sep="\n")
         print("To get it and keep your answers, stop JupyterLab and run:")
-        print(f'  mlcourse update "{given.folder}"')
+        runner = f"{os.environ['UV']} run " if "UV" in os.environ else ""  # set by uv run
+        print(f'  {runner}mlcourse update "{given.folder}"')
     if not given.copy_only:
         servers.start_jupyterlab(given.folder, given.ip, given.port, not given.no_browser)
 

@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from traitlets import Any, Dict, List
 from traitlets.config import Config, Configurable
+from traitlets.config.loader import PyFileConfigLoader
 
 from tests.notebooks import LESSONS, ROOT
 
+SETTINGS = ROOT / "deploy" / "jupyterhub_config.py"
 CULL = "--MappingKernelManager.cull_idle_timeout="
 
 
@@ -28,7 +30,7 @@ def spawner_after(yours):
     """Zero to JupyterHub runs extra settings among its own names, with its own get_config."""
     names = {"c": Config(), "get_config": lambda key, default=None: default}
     exec(yours, names)
-    exec((ROOT / "deploy" / "jupyterhub_config.py").read_text(), names)
+    exec(SETTINGS.read_text(), names)
     return KubeSpawner(config=names["c"])
 
 
@@ -48,6 +50,14 @@ def test_it_adds_to_the_admins_settings(yours, section):
     )
     assert sorted(spawner.args) == [f"{CULL}3600", "--debug"]
     assert spawner.default_url == "/tree"
+
+
+def test_it_adds_to_them_when_merged_in_as_a_file_of_its_own(tmp_path):
+    yours = "c.Spawner.environment = dict(TZ='UTC'); c.Spawner.args = ['--debug']"
+    (tmp_path / "hub.py").write_text(f"{yours}; load_subconfig({str(SETTINGS)!r})")
+    spawner = KubeSpawner(config=PyFileConfigLoader("hub.py", str(tmp_path)).load_config())
+    assert spawner.environment.items() > dict(TZ="UTC", OMP_NUM_THREADS="1").items()
+    assert spawner.args == ["--debug", f"{CULL}3600"]
 
 
 def test_the_admins_own_culling_stays_and_an_empty_command_is_the_usual_one():
