@@ -40,6 +40,9 @@ def read(path: Path) -> nbformat.NotebookNode:
         for cell in notebook.cells:
             cell.update(source="".join(cell.source), cell_type=str(cell.cell_type))
             cell.id = str(cell.get("id", ""))
+            if cell.cell_type == "code":
+                cell.setdefault("outputs", [])
+                cell.setdefault("execution_count", None)
     except Exception as error:  # nbformat raises many kinds, depending on what is wrong
         reason = str(error).partition("\n")[0][:80]
         raise InputError(f"{path.name} is not a valid notebook: {reason}") from None

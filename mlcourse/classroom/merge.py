@@ -88,14 +88,15 @@ def match(cells: Cells, old: list[Trace]) -> list[tuple[Trace | None, bool]]:
     for stub in missing():
         if answers := [i for i in unknown() if stub.kind in answers_in(cells[i])]:
             found[min(answers, key=lambda i: traces[i].id != stub.id)] = stub
-    rest = [i for i in unknown() if not answers_in(cells[i])]
+    kinds = {trace.kind for trace in old}
+    rest = [i for i in unknown() if kinds.isdisjoint(answers_in(cells[i]))]
     for trace in missing():
         for i in (i for i in rest if traces[i].id == trace.id):
             if trace.is_exercise or trace.distance(traces[i]) <= REWRITTEN:
                 found[i] = trace
                 break
     for trace in missing():
-        alike = [i for i in rest if i not in found and traces[i].kind == trace.kind]
+        alike = [i for i in rest if i not in found and cells[i].cell_type == trace.kind]
         nearest = min(alike, key=lambda i: trace.distance(traces[i]), default=None)
         if nearest is not None and trace.distance(traces[nearest]) <= ALIKE:
             before = [old.index(found[i]) for i in sorted(found) if i < nearest][-1:]

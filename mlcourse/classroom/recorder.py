@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..exercises import checker
@@ -70,6 +71,10 @@ class Recorder:
                 return answer.function(*arguments)
             except NameError as error:
                 answer.lacks = error.name
+                raise
+            except AttributeError as error:
+                if isinstance(error.obj, ModuleType):
+                    answer.lacks = f"{error.obj.__name__}.{error.name}"
                 raise
 
         self.judgements += 1

@@ -102,16 +102,18 @@ def test_the_ways_in_which_answers_are_written(tmp_path):
         "def my_penalty(theta, l2, m):\n    cost = 0\nreturn cost",
         stub("mean_squared_error"),
         "check('mean_squared_error', lambda y, y_hat: ((y - y_hat) ** 2).mean())",
+        "import mlcourse\ndef my_assign(X, centroids): return mlcourse.gone(X)",
         "!echo pip install > ran\nimport os; assert not os.path.exists('ran')",
     )
     status, verdicts = grade_notebook(tmp_path / "a.ipynb", 60)
     assert verdicts == {
         **dict.fromkeys(["linear_cost", "relu", "mean_squared_error"], "passed"),
-        **dict.fromkeys(["standardize", "sigmoid", "penalty"], "failed"),
+        **dict.fromkeys(["standardize", "sigmoid", "penalty", "assign"], "failed"),
     }
     assert status == (
         "ran, with an error in cell 1, cell 2, cell 10; "
-        "sigmoid uses nowhere, which is not defined"
+        "sigmoid uses nowhere, which is not defined; "
+        "assign uses mlcourse.gone, which is not defined"
     )
 
 

@@ -77,6 +77,8 @@ def drop_ids(notebook):
     notebook.nbformat_minor = 0
     for cell in notebook.cells:
         del cell["id"]
+        if cell.get("outputs") == []:
+            del cell["outputs"], cell["execution_count"]
         cell.source = (
             cell.source.replace("\n", "\r\n") if cell.source[0] == "#" else cell.source
         )
@@ -157,7 +159,7 @@ def test_answers_take_their_stubs_places_and_added_cells_follow_theirs(editor, u
 def test_an_edit_is_carried_if_the_lesson_kept_that_cell_and_named_if_not(editor, update, new):
     mine = first_edition()
     kept, lost = cell_with("def degree_lab", mine), cell_with("### Lab: fit by hand", mine)
-    kept.source = kept.source.replace("noise=0.15", "noise=0.5")
+    kept.source = kept.source.replace("noise=0.15", "noise=0.5") + "\nmy_degree = 4"
     lost.source += "\n\nI guess a bowl."
     editor(mine)
     now, notes = update(mine)
