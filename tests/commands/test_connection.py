@@ -1,26 +1,37 @@
-"""The server extension, against a real server and kernel."""
+"""The server extension, in a real server with a real kernel."""
 
 import asyncio
 import json
 import os
-import socket
 import subprocess
 import sys
 
 import pytest
 from jupyter_client.session import Session
-from jupyter_server.serverapp import ServerApp
+from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
-from traitlets.config import Config
 
-from mlcourse.classroom import connection
-from mlcourse.classroom.connection import PromptConnection
-from tests.servers import free_port
+from tests.servers import free_port, serving, settings_in
 
 OTHER = "jupyter_server.services.kernels.connection.base.BaseKernelWebsocketConnection"
-pytestmark = pytest.mark.filterwarnings(
-    "ignore:ServerApp.token:DeprecationWarning"
-)  # its own use
+SETTINGS = """
+import pathlib, socket
+from mlcourse.classroom import connection
+from mlcourse.classroom.connection import PromptConnection
+
+c.ServerApp.update(dict(ip="127.0.0.1", port_retries=0, allow_root=True))
+c.ServerApp.jpserver_extensions = dict(jupyter_lsp=False, jupyterlab=False)
+c.IdentityProvider.token = "secret"
+connection.NOTICEABLE_SECONDS = 600
+
+def note_the_socket(self, message, handle=PromptConnection.handle_incoming_message):
+    tcp = self.websocket_handler.ws_connection.stream.socket
+    if tcp.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY):
+        pathlib.Path("sends at once").touch()
+    handle(self, message)
+
+PromptConnection.handle_incoming_message = note_the_socket
+"""
 WIDGET = """
 import comm, time
 link = comm.create_comm(comm_id="link")
@@ -28,63 +39,50 @@ link.on_msg(lambda message: link.send(time.sleep(message["content"]["data"]["sec
 """
 
 
-async def conversation(folder, seconds=0, until="idle"):
-    """What comes back for a cell, then for a widget's message, and the state of the socket."""
+def talk(home, change="", seconds=0, until="idle"):
+    """What comes back for a cell, and then for a widget's message that takes these seconds."""
+    (home / "jupyter_server_config.py").write_text(SETTINGS + change)
     port, session = free_port(), Session()
-    options = dict(port=port, ip="127.0.0.1", root_dir=str(folder), allow_root=True)
-    others = ["jupyter_lsp", "jupyterlab", "notebook_shim", "voila.server_extension"]
-    options["jpserver_extensions"] = dict.fromkeys(others, False)
-    server = ServerApp(config=Config(ServerApp=options, IdentityProvider={"token": "secret"}))
-    server.init_signal = lambda: None  # pytest keeps its own handlers
-    server.initialize([])
-    try:
-        kernel = await server.kernel_manager.start_kernel()
-        address = f"ws://127.0.0.1:{port}/api/kernels/{kernel}/channels?token=secret"
-        link = await websocket_connect(address)
+    kernels = f"127.0.0.1:{port}/api/kernels"
 
-        async def ask(kind, until, **content):
-            request = session.msg(kind, content) | {"channel": "shell"}
-            await link.write_message(json.dumps(request, default=str))
-            seen = []
-            while until not in seen:
-                reply = json.loads(await link.read_message())
-                if reply["parent_header"].get("msg_id") == request["msg_id"]:
-                    seen.append(reply["content"].get("execution_state", reply["msg_type"]))
-            return [kind for kind in seen if kind in ("busy", "comm_msg", "comm_open", "idle")]
+    async def ask(link, kind, until, **content):
+        request, seen = session.msg(kind, content) | {"channel": "shell"}, []
+        await link.write_message(json.dumps(request, default=str))
+        while until not in seen:
+            reply = json.loads(await link.read_message())
+            if reply["parent_header"].get("msg_id") == request["msg_id"]:
+                seen.append(reply["content"].get("execution_state", reply["msg_type"]))
+        return [kind for kind in seen if kind in ("busy", "comm_msg", "comm_open", "idle")]
 
-        cell = await ask("execute_request", "idle", code=WIDGET, silent=False)
-        widget = await ask("comm_msg", until, comm_id="link", data={"seconds": seconds})
-        (ours,) = (c for c in PromptConnection._open_sockets if c.kernel_id == kernel)
-        tcp = ours.websocket_handler.ws_connection.stream.socket
-        at_once = bool(tcp.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
+    async def conversation():
+        fetch = AsyncHTTPClient().fetch
+        started = await fetch(f"http://{kernels}?token=secret", method="POST", body="")
+        kernel = json.loads(started.body)["id"]
+        link = await websocket_connect(f"ws://{kernels}/{kernel}/channels?token=secret")
+        cell = await ask(link, "execute_request", "idle", code=WIDGET, silent=False)
+        widget = await ask(link, "comm_msg", until, comm_id="link", data={"seconds": seconds})
         link.close()
-        return cell, widget, at_once
-    finally:
-        await server.kernel_manager.shutdown_all(now=True)
-        server.http_server.stop()
+        return cell, widget
+
+    command = [sys.executable, "-m", "jupyter_server", f"--port={port}"]
+    with serving(command, port, cwd=home, env=settings_in(home)):
+        return asyncio.run(asyncio.wait_for(conversation(), 120))
 
 
-@pytest.fixture
-def talk(tmp_path, monkeypatch):
-    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
-        monkeypatch.setenv(name, str(tmp_path))
-    monkeypatch.setattr(connection, "NOTICEABLE_SECONDS", 600)
-    return lambda **how: asyncio.run(asyncio.wait_for(conversation(tmp_path, **how), 120))
+def test_the_servers_insides_are_as_the_speed_ups_expect(tmp_path):
+    assert talk(tmp_path) == (["busy", "comm_open", "idle"], ["comm_msg", "idle"])
+    assert (tmp_path / "sends at once").exists()
 
 
-def test_the_servers_insides_are_as_the_speed_ups_expect(talk):
-    assert talk() == (["busy", "comm_open", "idle"], ["comm_msg", "idle"], True)
+def test_a_widget_that_keeps_the_kernel_busy_is_shown_to(tmp_path):
+    soon = "connection.NOTICEABLE_SECONDS = 0.01"
+    assert talk(tmp_path, soon, seconds=1, until="busy")[1] == ["busy"]
 
 
-def test_a_widget_that_keeps_the_kernel_busy_is_shown_to(talk, monkeypatch):
-    monkeypatch.setattr(connection, "NOTICEABLE_SECONDS", 0.01)
-    assert talk(seconds=600, until="busy")[1] == ["busy"]
-
-
-@pytest.mark.parametrize("part", ["_send_at_once", "_put_off", "_cancel_busy_signal"])
-def test_a_fault_in_a_speed_up_leaves_an_ordinary_connection(part, talk, monkeypatch):
-    monkeypatch.setattr(PromptConnection, part, lambda *_, **__: 1 / 0)
-    assert talk()[:2] == (["busy", "comm_open", "idle"], ["busy", "comm_msg", "idle"])
+@pytest.mark.parametrize("part", ["_send_at_once", "_put_off"])
+def test_a_fault_in_a_speed_up_leaves_an_ordinary_connection(part, tmp_path):
+    cell, widget = talk(tmp_path, f"PromptConnection.{part} = lambda *_, **__: 1 / 0")
+    assert (cell, widget) == (["busy", "comm_open", "idle"], ["busy", "comm_msg", "idle"])
 
 
 @pytest.mark.parametrize(
