@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 lazy import pandas
 
-lazy from .options import Options
+from .reading import Reading
 lazy from .reader import read
 
 
@@ -18,13 +18,12 @@ def read_table(
     skip_rows: int | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    missing: str | None = None,
 ) -> pandas.DataFrame:
     """Read CSV, TSV, text separated by spaces, or a workbook. Each column is numbers or text.
 
-    The options override what is detected: the `separator` (" " for any white space), the
-    `decimal` mark ("." or ","), whether there is a `header`, how many rows to skip above the
-    table, the workbook's `sheet`, and the text's `encoding`.
-
-    The result's `attrs["notes"]` lists what was skipped, and why a column stayed text.
+    The options settle the `separator` (" " for any white space), the `decimal` mark, whether
+    there is a `header`, the rows to skip above it, the `sheet`, the `encoding`, and a word
+    that means `missing`. The result's `attrs["notes"]` lists what was skipped or assumed.
     """
-    return read(path, Options(separator, decimal, header, skip_rows, sheet, encoding))
+    return read(path, Reading(separator, decimal, header, skip_rows, sheet, encoding, missing))

@@ -1,67 +1,66 @@
-"""Rows among or under the data that are not data: repeated headers, totals and notes."""
+"""Rows among or under the data that the file shows not to be data. In doubt, a row stays."""
 
 import re
-from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
-from .cells import as_number
-from .columns import Column
+from .cells import Row, filled, has_number, words_in
+from .header import Head
+from .reading import Reading, shown
 
-SUMMARY = re.compile(
-    r"(grand |sub)?(total(s|es)?|suma?|mean|average|media|promedio|desv\w*|std"
-    r"|m[ií]n(imum|imo)?|m[aá]x(imum|imo)?)\b",
-    re.IGNORECASE,
-)
-NOTE = re.compile(r"[#*`]|(sources?|fuentes?|not[ae]s?)\b", re.IGNORECASE)
+TOTAL = re.compile(r"(grand |suma )?(total(s|es)?( general)?|suma?):?", re.IGNORECASE)
+SUMMARY = re.compile(rf"{TOTAL.pattern}|(mean|average|media|promedio):?", re.IGNORECASE)
+NOTE = re.compile(r"```|(sources?|fuentes?|not[ae]s?|key|legend|leyenda)\s*(:|$)", re.I)
 
 
-def without_repeats(raw: pd.DataFrame, header: list[str], notes: list[str]) -> pd.DataFrame:
-    named = [j for j, name in enumerate(header) if name]
-    if not named or any(raw[j].dtype.kind != "O" for j in named):
-        return raw
-    alike = raw[raw[named[0]].isin([header[named[0]]])]
-    repeats = alike[(alike[named].astype(str) == [header[j] for j in named]).all(axis=1)]
-    if len(repeats):
-        notes.append(f"Skipped {len(repeats)} repeat(s) of the header.")
-        return raw.drop(repeats.index)
+def without_repeats(raw: pd.DataFrame, head: Head, reading: Reading) -> pd.DataFrame:
+    repeats = raw if words_in(head.names, head.numeric) else raw[:0]
+    for j in sorted(range(len(head.names)), key=lambda j: raw[j].dtype.kind == "O"):
+        if head.names[j]:  # columns of numbers come first, and leave no rows to look at
+            repeats = repeats[repeats[j].eq(head.names[j])]
+    reading.skip(
+        f"{len(repeats)} repeat(s) of the header", [head.names] if len(repeats) else []
+    )
+    return raw.drop(repeats.index) if len(repeats) else raw
+
+
+def last_rows(raw: pd.DataFrame, count: int) -> list[Row]:
+    rows = raw[-count:].to_numpy(object)
+    return [["" if pd.isna(cell) else str(cell).strip() for cell in row] for row in rows]
+
+
+def without_notes(raw: pd.DataFrame, head: Head, reading: Reading) -> pd.DataFrame:
+    """Notes have no numbers, and say what they are or stand apart from the table."""
+    tail = last_rows(raw, 40)
+    end = 1 + max((i for i, row in enumerate(tail) if has_number(row)), default=0)
+    for i, row in enumerate(tail[end:], start=end):
+        text, apart = next(filter(None, row), ""), not any(tail[i - 1])
+        declared = NOTE.match(text) and (apart or not text.isalpha())
+        sentence = len(text) > max(20, *(2 * len(cell) for one in tail[:i] for cell in one))
+        misfit = apart and len(row) > 1 and (sentence or words_in(row, head.numeric))
+        if filled(row) < max(2, *map(filled, tail[:i])) and (declared or misfit):
+            reading.skip("under the table", tail[i:])
+            return raw[: i - len(tail)]
     return raw
 
 
-def last_rows(raw: pd.DataFrame) -> list[list[str]]:
-    """The filled cells of the last few rows, as text."""
-    rows = raw[-30:].to_numpy(object)
-    return [[text for v in row if not pd.isna(v) and (text := str(v).strip())] for row in rows]
-
-
-def without_notes(raw: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    tail = last_rows(raw)
-    end, several = len(tail), any(len(row) > 1 for row in tail)
-    while end and len(tail[end - 1]) <= several and not any(map(as_number, tail[end - 1])):
-        end -= 1
-    # Lone words right under the table may be a row that has only its name. Notes stand apart.
-    while end < len(tail) and tail[end] and not NOTE.match(tail[end][0]):
-        end += 1
-    notes += [f"Skipped a note under the table: {row[0]!r}." for row in tail[end:] if row]
-    return raw[: len(raw) - len(tail) + end]
-
-
-def without_summary(raw: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Without last rows such as "Total", if one really is the sum or the mean of a column."""
-    count = len(list(takewhile(lambda row: any(map(SUMMARY.match, row)), last_rows(raw)[::-1])))
-    for _, cells in raw.items() if 0 < count < len(raw) - 1 else ():
-        column = Column("", cells)
-        if column.numeric and len(column.marks) < 2:
-            values = column.as_numbers(next(iter(column.marks), ".")).dropna()
-            data, claimed = (
-                values[values.index < raw.index[-count]],
-                values[values.index >= raw.index[-count]],
+def without_totals(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Without a last "Total" whose every number is its column's sum, or the means under it."""
+    tail = last_rows(table, 3)
+    while tail and not all(any(map(SUMMARY.fullmatch, row)) for row in tail):
+        del tail[0]
+    for i, row in enumerate(tail, start=-len(tail)):
+        label = next(filter(SUMMARY.fullmatch, row))
+        if label not in table.iloc[:i, row.index(label)].tolist():  # or else it is a category
+            numbers = table.select_dtypes("number").astype(float)
+            claimed = numbers.iloc[i].dropna()
+            parts = numbers[:i][claimed.index]
+            adds_up = np.allclose(parts.sum(), claimed, rtol=1e-3, atol=0)
+            if TOTAL.fullmatch(label) and adds_up and (parts.abs() > 0).sum().max() > 1:
+                reading.skip("a summary", tail[i:])
+                return table[:i]
+            reading.notes.append(
+                f"Kept {shown(row)}. If it is a summary, delete it in the file."
             )
-            if (
-                data.any()
-                and np.isclose([[data.sum()], [data.mean()]], claimed, rtol=2e-3).any()
-            ):
-                notes.append(f"Skipped {count} row(s) of totals or means under the table.")
-                return raw[:-count]
-    return raw
+    return table

@@ -1,135 +1,103 @@
-"""From the first rows of a file: where the table starts, and whether it has a header."""
+"""The columns' names, which may take several rows, and the row at which the data starts."""
 
 import re
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
-from .cells import kind_of
+from ..errors import AmbiguousTableError, InputError
+from .cells import Row, has_number, numbers_in, words_in
+from .layout import are_years, find_start, holds_names, numeric_columns, recurring
+from .reading import Reading, shown
 
-Row = list[str]
-YEAR = re.compile(r"(19|20)\d\d")
-UNIT = re.compile(
-    r"[(\[].*[)\]]|.*[%°º€$£/²³].*|[kmcµn]?[gmslL]|h|min|[kM]?(W|Wh|Hz|Pa|V)|years?|años"
-)
-
-
-class Layout(NamedTuple):
-    start: int  # the table's first row
-    has_header: bool
-    numeric: set[int]  # the columns that mostly hold numbers
+MOST_COLUMNS = 5_000
+UNIT = re.compile(r"[(\[].*[)\]]|\S*([%°º€$£²³]|/[hslLm])\S*|[kmcµn]?[gmsl]|min|years|años")
 
 
-def filled(row: Row) -> int:
-    return sum(map(bool, row))
+class Head(NamedTuple):
+    names: Row
+    start: int  # the number of the first row of data
+    rows: list[Row]  # the first rows of data, as they were written
+    numeric: set[int]  # the columns that mostly hold numbers there
 
 
-def labels(row: Row, numeric: set[int]) -> list[str]:
-    """The words that stand where the table has numbers."""
-    return [cell for j, cell in enumerate(row) if j in numeric and kind_of(cell) == "text"]
+def locate(rows: list[Row], reading: Reading) -> Head:
+    if max(map(len, rows), default=0) > MOST_COLUMNS:
+        raise InputError(f"The table has more than the limit of {MOST_COLUMNS:,} columns.")
+    numeric, free = numeric_columns(rows[reading.skip_rows :]), reading.skip_rows is None
+    start = find_start(rows, numeric) if reading.skip_rows is None else reading.skip_rows
+    used = [i for i in range(start, len(rows)) if any(rows[i])]
+    top, *below = [rows[i] for i in used] or [[]]
+    if (named := reading.header) is None and (
+        named := holds_names(top, below, numeric)
+    ) is None:
+        problem = f"The first row, {shown(top)}, could be the columns' names or data."
+        raise AmbiguousTableError(
+            problem, "header", {True: "it holds the names", False: "it is data"}
+        )
+    if reading.header is None and not words_in(top, numeric):
+        taken = f"The first row, {shown(top)}, is read as {'names' if named else 'data'}."
+        reading.assume(
+            taken, f"that row is {'data' if named else 'names'}", "header", not named
+        )
+    names, end = top if named else [], int(named)
+    while names and below[end:] and goes_on(names, row := below[end - 1], below[end:], numeric):
+        if tells_apart(names, numeric) and are_units(row, numeric):
+            reading.skip("the units under the header", [row])
+        else:
+            names = joined(names, row)
+        end += 1
+    if not used[end:]:
+        raise InputError("There are no rows of data.")
+    if free and named and end == 1 and are_distinct(below[0], numeric) and below[0] != top:
+        problem = f"The columns' names could be {shown(top)} or {shown(below[0])}."
+        rivals = {start: "the first of those rows", used[1]: "the second"}
+        raise AmbiguousTableError(problem, "skip_rows", rivals)
+    while free and start and not tells_apart(names, numeric) and any(rows[start - 1][1:]):
+        names, start = joined(rows[start - 1], names), start - 1
+    reading.skip("above the table", rows[:start])
+    return Head(names, used[end], rows[used[end] :], numeric)
 
 
-def has_number(row: Row) -> bool:
-    return any(kind_of(cell) == "number" for cell in row)
+def tells_apart(names: Row, numeric: set[int]) -> bool:
+    """Whether each column of numbers has a name of its own. Row numbers need none."""
+    needed = [name for j, name in enumerate(names) if j in numeric and (name or j)]
+    return len(set(needed) - {""}) == len(needed)
 
 
-def find_layout(rows: list[Row]) -> Layout:
-    """Titles, notes and empty rows may come first. The header is the fullest row of words."""
-    used = [i for i, row in enumerate(rows) if any(row)]
-    body = [i for i in used if has_number(rows[i])]
-    # Judge the columns from the first number on, without the notes that follow the last one.
-    span = [i for i in used if body and body[0] <= i <= body[-1]]
-    span += [i for i in used if body and i > body[-1] and filled(rows[i]) > 1]
-    columns = enumerate(zip_longest(*(map(kind_of, rows[i]) for i in span)))
-    numeric = {
-        j for j, kinds in columns if kinds.count("number") >= max(kinds.count("text"), 1)
+def are_units(row: Row, numeric: set[int]) -> bool:
+    words = words_in(row, numeric)
+    return 2 * sum(bool(UNIT.fullmatch(word)) for word in words) >= max(len(words), 1)
+
+
+def are_distinct(row: Row, numeric: set[int]) -> bool:
+    return len(set(words_in(row, numeric))) == len(numeric) > 1
+
+
+def goes_on(names: Row, row: Row, below: list[Row], numeric: set[int]) -> bool:
+    """Whether this row belongs to the header over it. A row with a name of its own is data."""
+    words, years = words_in(row, numeric), are_years(row, below, numeric)
+    again = recurring(row, below)
+    if row == names or (not years and numbers_in(row, numeric)) or words_in(again, numeric):
+        return False
+    stubs = [pair for j, pair in enumerate(zip(names, row, strict=False)) if j not in numeric]
+    nameless = bool(numeric) and all(cell in ("", name) for name, cell in stubs)
+    if not tells_apart(names, numeric):
+        return (
+            (nameless and years) or len(words) == len(numeric) > 1 or (nameless and bool(words))
+        )
+    echoes = row[0] == names[0] != again[0]  # "Town" twice, for a cell that was merged
+    pure = {
+        j for j in numeric if not any(words_in(one, {j}) for one in below if has_number(one))
     }
-
-    def names_in(i: int) -> int:  # a column of row names often has no name of its own
-        return filled(rows[i]) + (not rows[i][0] and any(rows[k][0] for k in used if k > i))
-
-    if not numeric:
-        return Layout(max(used[:20], key=names_in, default=0), bool(used), numeric)
-    width = max(filled(rows[i]) for i in body)
-    full = [i for i in used if 2 * filled(rows[i]) > width or width == 2 == names_in(i)]
-    clean = [i for i in full if i in body and not labels(rows[i], numeric)]
-    # "Serial | 12345" is a note, not data, if a fuller row of words comes after it.
-    words = [i for i in used if i not in body and labels(rows[i], numeric) and i < body[-1]]
-    fullest = max(used, key=lambda i: filled(rows[i]))
-    first = next((i for i in clean if i > fullest or fullest not in words), body[-1])
-    above = [i for i in full if i < first]
-    if names := [i for i in above if i not in body and any(map(str.isalnum, "".join(rows[i])))]:
-
-        def merit(i: int) -> tuple[int, int, int]:
-            """Of equally full rows, the first after the last gap: units may follow it."""
-            return min(names_in(i), width), i - used.index(i), i if width == 1 else -i
-
-        return Layout(max(names, key=merit), True, numeric)
-    if is_numbered_header(rows[first], [rows[i] for i in body if i > first], numeric):
-        return Layout(first, True, numeric)
-    if above:  # such as "id | 1 | 2"
-        return Layout(above[-1] if len(above) == 1 else above[0], True, numeric)
-    if first - 1 in used and filled(rows[first - 1]) > 1 and first - 1 not in body:
-        return Layout(first - 1, True, numeric)  # too few names: are the rows wrongly divided?
-    return Layout(
-        next((i for i in body if not labels(rows[i], numeric)), first), False, numeric
-    )
+    described = are_units(row, pure) or (bool(stubs) and len(words_in(row, pure)) > 1)
+    return nameless and not years and (echoes or described)
 
 
-def numbers_of(row: Row, numeric: set[int]) -> list[str]:
-    return [cell for j, cell in enumerate(row) if j in numeric and cell]
-
-
-def are_years(row: Row, below: list[Row], numeric: set[int]) -> bool:
-    """Whether all of the row's numbers are years, and that is true of no row below it."""
-    cells = [numbers_of(one, numeric) for one in [row, *below]]
-    first, *others = [bool(one) and all(map(YEAR.fullmatch, one)) for one in cells]
-    return first and not any(others)
-
-
-def is_numbered_header(row: Row, below: list[Row], numeric: set[int]) -> bool:
-    """Like "country | 2019 | 2020", or " | 0 | 1" over a column of row names."""
-    cells = numbers_of(row, numeric)
-    if not row[0] and all(one[0] for one in below):
-        return are_years(row, below, numeric) or cells == [str(j) for j in range(len(cells))]
-    return len(set(cells)) > 1 and are_years(row, below, numeric) and bool(below)
-
-
-def might_be_header(row: Row, below: list[Row], numeric: set[int]) -> bool:
-    """Whether a first row of whole numbers looks as much like names as like data."""
-    cells = numbers_of(row, numeric)
-    if not (cells and below and all(cell.isascii() and cell.isdigit() for cell in cells)):
-        return False
-    steps = {b - a for a, b in pairwise(map(int, cells))}
-    counts = cells[0] == "0" and steps == {1}
-    regular = len(cells) > 2 and len(steps) == 1 and min(steps) > 0
-    unlike = all(
-        re.search("[.,]", "".join(one[j] for one in below if one[j:])) for j in numeric
-    )
-    return (
-        are_years(row, below, numeric)
-        or (counts and regular)
-        or (unlike and (counts or regular))
-    )
-
-
-def might_be_data(row: Row, below: list[Row]) -> bool:
-    """Whether at least half of a first row of words turn up again in their own columns."""
-    others = [one for one in below if one != row or len(row) == 1]  # not a repeated header
-    seen = {(j, cell) for one in others for j, cell in enumerate(one) if cell}
-    return 2 * len(seen.intersection(enumerate(row))) >= filled(row)
-
-
-def is_units(row: Row, numeric: set[int]) -> bool:
-    """Whether this row, just under the header, is one like " | cm | kg"."""
-    words = labels(row, numeric)
-    if not words or has_number(row):
-        return False
-    has_gap = any(not cell for j, cell in enumerate(row) if j not in numeric)
-    return all(map(UNIT.fullmatch, words)) or (has_gap and len(words) == filled(row))
-
-
-def might_be_real_header(row: Row, below: list[Row], numeric: set[int]) -> bool:
-    """Whether this row, just under the header, is all different words, with none under it."""
-    words = labels(row, numeric)
-    varied = len(set(words)) == len(numeric) > 1 and all(word[0].isalpha() for word in words)
-    return varied and not any(labels(one, numeric) for one in below if has_number(one))
+def joined(upper: Row, lower: Row) -> Row:
+    """Names such as "2010 Men". A merged cell over several columns is empty after its first."""
+    names, group = [], ""
+    for above, name in zip_longest(upper, lower, fillvalue=""):
+        over = above or (group if name else "")
+        names.append(over if name == over else f"{over} {name}".strip())
+        group = over if name else ""
+    return names

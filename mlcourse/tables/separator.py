@@ -1,10 +1,12 @@
 """What separates the cells of a text file."""
 
 import csv
+import re
 from statistics import mode
 
-from .cells import kind_of
-from .header import Row, filled, find_layout
+from ..errors import AmbiguousTableError
+from .cells import Row, filled, has_number, kind_of, words_in
+from .layout import find_start, holds_names, numeric_columns
 
 SEPARATORS = ["\t", ";", "|", ",", " "]  # the rarer in ordinary text, the earlier
 NO_SEPARATOR = "\x1f"  # for a table of one column
@@ -25,28 +27,37 @@ def split(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
 def merit(lines: list[str], separator: str) -> tuple[float, ...]:
     """How like a table the lines look when split by it. An empty result means not at all."""
     rows, _ = split(lines, separator)
-    start, has_header, numeric = find_layout(rows)
+    numeric = numeric_columns(rows)
+    start = find_start(rows, numeric)
     table = [row for row in rows[start:] if any(row)]
-    kinds = [kind_of(cell) for row in table for cell in row]
+    while numeric and len(table[-1]) == 1 and not has_number(table[-1]) and len(table[0]) > 1:
+        table.pop()  # a note under the table
+    if not table or (separator == " " and 2 * sum(map(has_number, table)) < max(len(table), 3)):
+        return ()  # words with spaces are just text
+    has_header = bool(numeric) and bool(holds_names(table[0], table[1:], numeric))
     if separator == NO_SEPARATOR:
         # 4,25 is one number if every row is one, and a name or a lone 7 shows a single column.
-        named = has_header and any(map(str.isalpha, "".join(table[0])))
-        whole = not has_header and any(row[0].isdigit() for row in table)
-        return (1,) if numeric and "text" not in kinds[1:] and (named or whole) else ()
-    while table and len(table[-1]) == 1 and kind_of(table[-1][0]) == "text" and numeric:
-        table.pop()  # a note under the table
-    if not table or (separator == " " and not numeric):  # words with spaces are just text
-        return ()
+        lone = any(re.fullmatch(r"-?\d+", row[0]) for row in table)
+        named = has_header and any(map(str.isalpha, table[0][0]))
+        mixed = any(words_in(row, {0}) for row in table[named:]) or "\t" in "".join(lines)
+        return (1,) if numeric and not mixed and (named or lone) else ()
     width = len(table[0]) if has_header else mode(map(len, table))
     if width < 2 or 2 * sum(len(row) > 1 for row in table) <= len(table):
         return ()
     fits = sum(filled(row[width:]) == 0 for row in table) > 0.7 * len(table)
-    headed = fits and has_header and bool(numeric)
-    numbers = kinds.count("number") / len(kinds)
-    return 2 * headed, headed and separator != " ", fits, -start, numbers
+    headed = fits and has_header
+    words = "".join(cell for row in table for cell in row if kind_of(cell) == "text")
+    debris = len(re.findall(r'[\d"\t]', words))
+    even = bool(numeric) and separator not in ", " and {len(r) for r in rows if r} == {width}
+    return 3 if even else 2 * headed, headed and separator != " ", fits, -start, -debris
 
 
 def find_separator(lines: list[str]) -> str:
-    """Best is a header over numbers; then the fewest rows skipped; then the most numbers."""
-    merits = {separator: merit(lines, separator) for separator in [NO_SEPARATOR, *SEPARATORS]}
-    return max(merits, key=lambda separator: merits[separator])
+    """Best is a rare one in every row; then a header over numbers; then the least left over."""
+    used = [line.strip() for line in lines if line.strip()]
+    if used and all(re.fullmatch(r"-?\d+,\d+", line) for line in used):
+        readings = {",": "two columns", ";": "one column, with decimal commas"}
+        problem = f"A line such as {used[0]} could be two numbers or one."
+        raise AmbiguousTableError(problem, "separator", readings)
+    present = [separator for separator in SEPARATORS if separator in "".join(lines)]
+    return max([NO_SEPARATOR, *present], key=lambda separator: merit(lines, separator))

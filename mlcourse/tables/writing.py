@@ -1,5 +1,6 @@
 """Write CSV files that overwrite nothing, and that a spreadsheet cannot run as formulas."""
 
+import re
 from itertools import count
 from pathlib import Path
 from typing import TextIO
@@ -7,7 +8,8 @@ from typing import TextIO
 
 def as_text(cell: str) -> str:
     """A leading apostrophe tells a spreadsheet that this is text, whatever follows."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    is_formula = re.match(r"\s*([=@]|[-+](?![-\d\s.,%€$£]*$))", cell)  # +34 600 is not one
+    return f"'{cell}" if is_formula else cell
 
 
 def new_csv(path: Path) -> TextIO:

@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlcourse import AmbiguousTableError, InputError, read_table
-from mlcourse.tables import options, parsing
+from mlcourse.tables import parsing, reading
 
 N = None
 TABLE = {
@@ -154,6 +154,13 @@ def test_the_same_table(way, encoding):
         ),
         ("#,x\n1,2\n3,4\n", {"#": [1, 3], "x": [2, 4]}),
         ("a,b\nx,y\nz,w\n", {"a": ["x", "z"], "b": ["y", "w"]}),
+        ("Yields,,\n,,\nfarm,2019,2020\nA,1,2\n", {"farm": ["A"], "2019": [1], "2020": [2]}),
+        ("an\u0303o,n\nLeo\u0301n,1\n", {"año": ["León"], "n": [1]}),
+        ("1,5;4,25\n2;6,5\n", {"column 1": [1.5, 2], "column 2": [4.25, 6.5]}),
+        ("a,b\n1,2\nNA,NA\n\n3,4\n", {"a": [1, N, 3], "b": [2, N, 4]}),
+        ("a,,c\nx,y,z\n", {"a": ["x"], "column 2": ["y"], "c": ["z"]}),
+        ("who,n\n\nAna,NA\nBo,1\n\nCy,\n", {"who": ["Ana", "Bo", "Cy"], "n": [N, 1, N]}),
+        ('a,b\n1,"x\n# y\nz"\n', {"a": [1], "b": ["x\n# y\nz"]}),
         ("a,b\n1,\n2,\n", {"a": [1, 2], "b": [N, N]}),
         (
             "who,n\nAna,1\nTotal,9\nLuz,2\nTotal,7\n",
@@ -166,7 +173,7 @@ def test_layouts(text, expected):
 
 
 @pytest.mark.parametrize(
-    "mark", ["", " ", "NA", "n/a", "?", "-", "..", "#N/D", "#¡DIV/0!", "None"]
+    "mark", ["", " ", "NA", "n/a", "?", "-", "..", "***", "#N/D", "#¡DIV/0!", "None"]
 )
 def test_marks_for_a_missing_number(mark):
     assert column(f"a;b\n1;{mark}\n2;0,5\n3;{mark}\n") == [N, 0.5, N]
@@ -175,7 +182,7 @@ def test_marks_for_a_missing_number(mark):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("a;b\n1;None\n2;Na\n3;-\n4;NA\n5;+\n", ["None", "Na", "-", N, "+"]),
+        ("a;b\n1;None\n2;Na\n3;-\n4;NA\n5;+\n", ["None", "Na", "-", "NA", "+"]),
         ("a;b\n0,5;1.250\n1;2.500\n", [1250, 2500]),
         ("a;b\n0.5;1.250\n1;2.500\n", [1.25, 2.5]),
         ("a;b\n1;0.250\n2;2.500\n", [0.25, 2.5]),
@@ -183,6 +190,12 @@ def test_marks_for_a_missing_number(mark):
         ("a;b\n1,5;1.5\n2,5;2.25\n", [1.5, 2.25]),
         ('a,b\nx," $1,250.00 "\ny," $-   "\nz," $(3.50)"\n', [1250, 0, -3.5]),
         ("a,b\n1,Inf\n2,-Inf\n3,4\n", [np.inf, -np.inf, 4]),
+        ("a,b\n1,NA\n2,EU\nNA,AS\n", ["NA", "EU", "AS"]),
+        ("a,b\n1,NA\n2,male\nNA,female\n", [N, "male", "female"]),
+        ("a,b\n1,-\n2,-\n", ["-", "-"]),
+        ("a\tb\nx\t7.5 p\ny\t: c\nz\t8.5 \n", [7.5, N, 8.5]),
+        ("a\tb\n:\t120 e\n1\t130\n", [120, 130]),
+        ("a,b\nx,12 b\ny,14\nz,15\n", ["12 b", "14", "15"]),
         ("a;b\n1;12,5 %\n2;−3%\n", [0.125, -0.03]),
         ("a;b\n1.000,5;01.02.2020\n2,5;03.04.2021\n", ["01.02.2020", "03.04.2021"]),
     ],
@@ -211,6 +224,9 @@ def test_an_ambiguous_number_is_never_guessed(text):
         "0,1,label\n1.5,2.5,a\n",
         "Provincia;2023\nSoria;88,5\nLeón;45,1\n",
         "sample,400,410,420\na,0.1,0.2,0.3\n",
+        "sample,400,450,520,610\na,0.1,0.2,0.3,0.4\n",
+        "400,450,520\n512.5,499.5,620.5\n",
+        "absent,5,6\n3,4,5\n4,4,4\n",
         "Autor;Juan\nx;y\n1;2\n3;4\n",
         "sunny,hot,no\nrainy,hot,yes\nsunny,mild,yes\n",
     ],
@@ -227,6 +243,61 @@ def test_one_column_of_labels_loses_no_rows():
         read("yes\nno\nyes\n")
     assert column("yes\nno\nyes\n", header=False) == ["yes", "no", "yes"]
     assert column("answer\nyes\nno\nyes\n") == ["yes", "no", "yes"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Ana,2004,9", "Bo,2001,7", "Cy,2003,8", "Max,2005,1"],
+        ["low,1,1", "high,3,3", "average,2,2"],
+        ["Shell,1,5", "BP,2,6", "Total,3,4"],
+        [f"{level},{i % 3},{i % 5}" for level in ("Alta", "Baja", "Media") for i in range(30)],
+    ],
+)
+def test_a_row_that_only_resembles_a_summary_stays(rows):
+    assert read("\n".join(["a,b,c", *rows])).to_csv(index=False).split()[1:] == rows
+
+
+@pytest.mark.parametrize(
+    ("text", "note", "option", "other"),
+    [
+        ("lat;price\n40.41;125.000\n", "125.000 is read as 125.", {"decimal": ","}, [125000]),
+        ("lat,price\n40.41,125.000\n", "125.000 is read as 125.", {"decimal": ","}, [125000]),
+        ("n,sex\n1,NA\n2,male\n", "NA is kept", {"missing": "NA"}, [N, "male"]),
+        ("x,7\ny,8\n", "is read as data", {"header": True}, [8]),
+        ("x,y\nz,w\n", "is read as names", {"header": False}, ["y", "w"]),
+    ],
+)
+def test_what_was_assumed_is_said_and_can_be_undone(text, note, option, other):
+    table = read(text)
+    assert note in table.attrs["notes"][0]
+    assert list(table.attrs["alternatives"].values()) == [option]
+    assert column(text, **option) == other
+
+
+def test_one_number_or_two_is_asked_about():
+    with pytest.raises(AmbiguousTableError) as caught:
+        read("61,5\n70,25\n")
+    both = [column("61,5\n70,25\n", separator=way) for way in caught.value.readings]
+    assert both == [[5, 25], [61.5, 70.25]]
+
+
+def test_an_assumed_encoding_is_named():
+    text = "city,n\nŁódź,1\n"
+    (note,) = read(text, "windows-1250").attrs["notes"]
+    assert re.search("windows-1252.*encoding", note)
+    assert read(text, "windows-1250", encoding="windows-1250").attrs["notes"] == []
+
+
+def test_flags_and_odd_marks_are_named():
+    notes = " ".join(read("a,b\nx,1.5 p\ny,***\nz,2.5\n").attrs["notes"])
+    assert ("'***'" in notes, "'1.5 p'" in notes) == (True, True)
+
+
+@pytest.mark.parametrize("above", [0, 500])
+@pytest.mark.parametrize("code", ["01005", "+34600000000", "1234567890123456789"])
+def test_a_code_keeps_every_character(code, above):
+    assert column("a,b\n" + "1,28001\n" * above + f"1,\n2,{code}\n")[-2:] == [N, code]
 
 
 def test_a_surprise_far_below_the_first_rows():
@@ -269,6 +340,7 @@ def test_a_stray_word_is_named():
         ("a b c\n1 2 3\n4 5\n", "Line 3 has 2 cells"),
         ("a;b\n1;1,5\n2;2.5\n", "one style"),
         ("<!DOCTYPE html><p>1,2", "not a table"),
+        ("% a, b\n" * 200 + "@RELATION r\n@data\n1,2\n", "ARFF"),
         ("\0\1\2", "not a table"),
         ("PK\3\4 broken", "workbook cannot be read"),
         ("," * 6000 + "1\n" + "1," * 6000, "5,000 columns"),
@@ -291,11 +363,62 @@ def test_paths_and_the_size_limit(tmp_path):
     with pytest.raises(InputError, match="no file"):
         read_table(tmp_path)
     with (path := tmp_path / "año.csv").open("wb") as file:
-        file.truncate(options.LARGEST_MB * 10**6 + 10**6)
+        file.truncate(reading.LARGEST_MB * 10**6 + 10**6)
     with pytest.raises(InputError, match=r"501 MB.*500 MB"):
         read_table(path)
     path.write_text(COMMAS)
     assert values(read_table(str(path))) == TABLE
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return io.BytesIO(file.getvalue())
+
+
+FARMS = [["Vega", 11, 12, 13, 14], ["Loma", 21, 22, 23, 24]]
+CROPS = ["Farm", "2015 Oats", "2015 Rye", "2016 Oats", "2016 Rye"]
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        (["Farm,2015,2015,2016,2016", "Farm,Oats,Rye,Oats,Rye"], CROPS),
+        (["Yields,,,,", "Farm,2015,,2016,", ",Oats,Rye,Oats,Rye"], CROPS),
+        ([",2015,,2016,", "Farm,Oats,Rye,Oats,Rye"], CROPS),
+        (["Farm,a,a,b,b", "Farm,2015,2016,2015,2016"], "Farm,a 2015,a 2016,b 2015,b 2016"),
+        ([",a,b,c,d", ",x,x,x,x", ",y,y,y,y"], "column 1,a x y,b x y,c x y,d x y"),
+        (["Farm,a,b,c,d", "Farm,,,,"], "Farm,a,b,c,d"),
+        (["Farm,a,b,c,d", ",kg,kg,%,(t)"], "Farm,a,b,c,d"),
+    ],
+)
+def test_a_header_of_several_rows(header, names):
+    rows = [*(line.split(",") for line in header), *FARMS]
+    text = "\n".join(",".join(map(str, row)) for row in rows)
+    for table in (read(text), read_table(workbook(one=rows))):
+        assert list(table) == (names.split(",") if isinstance(names, str) else names)
+        assert table.to_numpy().tolist() == FARMS
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_data_is_found_after_a_sheet_about_it_and_above_its_legend():
+    about = [["Field", "Value"], ["Crop", "Rye"], ["From", "2015"], ["To", "2016"]]
+    data = [["Farm", "Rye"], ["Vega", ":"], ["Loma", 2.5], ["Soto", 3.5]]
+    legend = [[], ["Legend"], [":", "not known"]]
+    table = read_table(workbook(About=about, Data=data + legend))
+    assert values(table) == {"Farm": ["Vega", "Loma", "Soto"], "Rye": [N, 2.5, 3.5]}
+
+
+def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_loaded():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active["Z1048576"] = 1
+    book.save(file)
+    with pytest.raises(InputError, match="Z1048576"):
+        read_table(io.BytesIO(file.getvalue()))
 
 
 def test_a_workbook_with_a_cover_a_title_and_numbers_stored_as_text(tmp_path):
