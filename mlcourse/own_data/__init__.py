@@ -1,5 +1,6 @@
 """From a table of your own to a model: load it, pick columns, and take the results away."""
 
+from .numbers import plain_ticks
 from .picker import pick_columns
 from .problem import Problem, prepare
 from .scores import compare, fit, inputs, require_quick
@@ -13,6 +14,7 @@ __all__ = [
     "fit",
     "inputs",
     "pick_columns",
+    "plain_ticks",
     "prepare",
     "require_quick",
     "save_predictions",

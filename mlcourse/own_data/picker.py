@@ -4,16 +4,16 @@ import ipywidgets as widgets
 import traitlets
 
 from ..errors import InputError
-from .problem import MOST_CLASSES, Problem, is_numeric, prepare
-from .source import Source, paragraphs
-
-FIRST_FEATURES = 20
+from .defaults import usual_features, usual_target
+from .problem import Problem, prepare
+from .source import Source, close_tree, paragraphs
 
 
 class Picker(widgets.HBox):
     """`value` is the `Problem`, or the InputError that says why this choice makes none."""
 
     value = traitlets.Any()
+    call = traitlets.Unicode()  # the code that reads the table: it changes with the file
     outlasts_reset = True
 
     def __init__(
@@ -34,6 +34,7 @@ class Picker(widgets.HBox):
     def close(self) -> None:
         if self.comm is not None:
             self.source.unobserve(self._new_table, "table")
+            close_tree(self.target)  # which is not among the children when clustering
         super().close()
 
     def _new_table(self, _: object) -> None:
@@ -41,17 +42,14 @@ class Picker(widgets.HBox):
 
     def _fill(self, features: list[str], target: str | None) -> None:
         """Offer the table's columns. Keep the choice if it still fits, or else make a guess."""
-        table = self.source.table
-        names, head = list(table.columns), table.head(1000)
-        numeric = [
-            name for name in names if is_numeric(table[name]) and head[name].notna().any()
-        ]
-        if self.task != "cluster" and target not in names:
-            few = [name for name in names if 2 <= head[name].nunique() <= MOST_CLASSES]
-            text = [name for name in few if name not in numeric]
-            target = ((numeric if self.task == "regress" else text or few) or names)[-1]
+        table, self.call = self.source.table, self.source.call
+        names = list(table.columns)
+        if self.task == "cluster":
+            target = None
+        elif target not in names:
+            target = usual_target(table, self.task)
         if not features or not set(features) <= set(names):
-            features = [name for name in numeric if name != target][:FIRST_FEATURES]
+            features = usual_features(table, target)
         self._filling = True
         self.features.options = self.target.options = names
         self.features.value, self.target.value = features, target

@@ -1,6 +1,7 @@
 """Turn chosen columns of a table into training rows and held-out rows."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -70,6 +71,11 @@ def is_numeric(column: pandas.Series[Any]) -> bool:
     return column.dtype.kind in "iufb"
 
 
+def has_only_numbers(column: pandas.Series[Any]) -> bool:
+    """Also true of hours such as 08, which the reader keeps as text for the sake of the 0."""
+    return is_numeric(column) or all(str(v).isdecimal() for v in column.dropna().unique())
+
+
 def gist(spelling: str) -> str:
     """What "North", "north" and "North." have in common."""
     return unicodedata.normalize("NFKC", spelling).casefold().removesuffix(".")
@@ -104,7 +110,7 @@ def require_no_stray_word(name: str, column: pandas.Series[Any]) -> None:
 
 def encode(name: str, column: pandas.Series[Any]) -> tuple[list[Array], list[str], list[str]]:
     """A feature as columns of numbers, with their names and notes. NaN means missing."""
-    if is_numeric(column):
+    if has_only_numbers(column):
         return [column.to_numpy(float)], [name], []
     require_no_stray_word(name, column)
     codes, names, notes = categories(column)
@@ -118,6 +124,13 @@ def encode(name: str, column: pandas.Series[Any]) -> tuple[list[Array], list[str
     return columns, [f"{name} is {value}" for value in names[1:]], [note, *notes]
 
 
+def blame(lacking: dict[str, Labels]) -> str:
+    """The columns that lack the most values, such as ": 35 in 'locker', 2 in 'age'"."""
+    worst = Counter({name: int(gaps.sum()) for name, gaps in lacking.items()}).most_common(3)
+    counts = ", ".join(f"{count:,} in {name!r}" for name, count in worst if count)
+    return counts and f": {counts}"
+
+
 def prepare(
     table: pandas.DataFrame, task: str, features: Sequence[str], target: str | None = None
 ) -> Problem:
@@ -126,6 +139,11 @@ def prepare(
     `task` is "regress", "classify" or "cluster". Clustering has no target.
     """
     require_choice("task", task, TASKS)
+    if task != "cluster" and table.shape[1] == 1:
+        raise InputError(
+            f"The table has only one column, {table.columns[0]!r}, and to predict it takes a "
+            "second. Add one and load the file again, or find groups in it, in the last lab."
+        )
     features = [name for name in features if name != target]
     if not features:
         raise InputError("Choose at least one feature, other than the target.")
@@ -136,13 +154,11 @@ def prepare(
     names = [name for part in parts for name in part[1]]
     notes = [note for part in parts for note in part[2]]
     classes: list[str] = []
-    usable = np.isfinite(X).all(axis=1)
     if task == "regress":
-        if not is_numeric(table[target]):
+        if not has_only_numbers(table[target]):
             require_no_stray_word(str(target), table[target])
             raise InputError(f"{target!r} is text, so it cannot be regressed. Classify it.")
         y = table[target].to_numpy(float)
-        usable &= np.isfinite(y)
     elif task == "classify":
         y, classes, merged = categories(table[target])
         if not 2 <= len(classes) <= MOST_CLASSES:
@@ -150,9 +166,15 @@ def prepare(
                 f"{target!r} has {len(classes):,} different value(s), and a target to classify "
                 f"needs 2 to {MOST_CLASSES}."
             )
-        usable, notes = usable & (y >= 0), notes + merged
-    rows = np.flatnonzero(usable)
-    count = f"{len(table) - len(rows):,} of {len(table):,} rows dropped for missing values."
+        notes += merged
+    lacking = {
+        name: ~np.isfinite(part[0][0]) for name, part in zip(features, parts, strict=True)
+    }
+    if task != "cluster":
+        lacking[str(target)] = y < 0 if task == "classify" else ~np.isfinite(y)
+    rows = np.flatnonzero(~np.any(list(lacking.values()), axis=0))
+    dropped = f"{len(table) - len(rows):,} of {len(table):,} rows dropped"
+    count = f"{dropped} for missing values{blame(lacking)}."
     if len(rows) < FEWEST_ROWS:
         raise InputError(f"At least {FEWEST_ROWS} complete rows are needed. {count}")
     train, test, _, _ = train_test_split(rows, rows)

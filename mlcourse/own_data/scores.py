@@ -8,6 +8,7 @@ import numpy as np
 from ..algorithms.arrays import Array
 from ..algorithms.metrics import accuracy, root_mean_squared_error
 from ..errors import InputError
+from .numbers import side_by_side, written
 from .problem import Problem
 
 QUICK_TERMS = 250
@@ -39,8 +40,8 @@ def compare(model: Any, problem: Problem) -> str:
     if problem.task == "regress":
         error = root_mean_squared_error(y, model.predict(X))
         baseline = root_mean_squared_error(y, np.full(len(y), problem.y_train.mean()))
-        result = f"a typical error is {error:.4g}"
-        return f"{start}, {result}. Always guessing the mean: {baseline:.4g}."
+        ours, theirs = side_by_side(error, baseline)
+        return f"{start}, a typical error is {ours}. Always guessing the mean: {theirs}."
     if problem.task == "classify":
         usual = np.bincount(problem.y_train).argmax()
         right, baseline = accuracy(y, model.predict(X)), accuracy(y, np.full(len(y), usual))
@@ -48,4 +49,5 @@ def compare(model: Any, problem: Problem) -> str:
         return f"{start}, {right:.1%} right. Always guessing {guess}: {baseline:.1%}."
     # The single centroid of the standardized training rows is the origin.
     J, baseline = -model.score(X) / len(X), np.sum(X**2) / len(X)
-    return f"{start}, J = {J:z.3g}. With everything in one cluster: {baseline:.3g}."
+    ours, theirs = written([J, baseline], step=0.001)
+    return f"{start}, J = {ours}. With everything in one cluster: {theirs}."

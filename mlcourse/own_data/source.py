@@ -1,6 +1,7 @@
 """Choose a file, settle any doubt about it, and see what was read."""
 
 import io
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -12,17 +13,35 @@ from IPython.display import display
 
 from ..datasets.real import DATA
 from ..errors import AmbiguousTableError, InputError
-from ..labs.controls import button
+from ..labs.controls import button, parts_of
 from ..labs.registry import running_cell
 from ..tables import read_table
+from ..tables.cells import spelt
+from .file_box import FileBox
 from .problem import is_numeric
 
 EXAMPLE = DATA / "penguins.csv"
-SHOWN_COLUMNS, SHOWN_ROWS = 40, 5
+SHOWN_COLUMNS, SHOWN_ROWS, SHOWN_NOTES = 40, 5, 6
 
 
 def paragraphs(*texts: str) -> str:
     return "".join(f'<p style="margin: 0; line-height: 1.5">{escape(t)}</p>' for t in texts)
+
+
+def close_tree(widget: widgets.Widget) -> None:
+    for part in reversed(list(parts_of(widget))):
+        part.close()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(notes: list[str]) -> str:
+    """HTML for the first notes, with the rest folded away."""
+    first, rest = paragraphs(*notes[:SHOWN_NOTES]), notes[SHOWN_NOTES:]
+    summary = f"<summary>{counted(len(rest), 'more note')}</summary>"
+    return f"{first}<details>{summary}{paragraphs(*rest)}</details>" if rest else first
 
 
 def preview(table: Any) -> str:
@@ -36,7 +55,7 @@ def preview(table: Any) -> str:
         *(("td", row) for row in shown.head(SHOWN_ROWS).astype(object).to_numpy(na_value="")),
     ]
     cells = "".join(
-        "<tr>" + "".join(f"<{tag}>{escape(str(cell)[:60])}</{tag}>" for cell in row) + "</tr>"
+        "<tr>" + "".join(f"<{tag}>{escape(spelt(cell)[:60])}</{tag}>" for cell in row) + "</tr>"
         for tag, row in rows
     )
     return (
@@ -51,19 +70,12 @@ class Source(widgets.VBox):
     table = traitlets.Any()
 
     def __init__(self) -> None:
-        self.path = widgets.Text(
-            description="Path",
-            placeholder="data/my_table.csv, then Enter",
-            continuous_update=False,
-        )
-        self.upload = widgets.FileUpload(description="Upload")
-        self.choices, self.report, self.trouble = widgets.HBox(), widgets.HTML(), widgets.HTML()
-        limit = widgets.Label("Uploads near 10 MB fail silently: above 5 MB, use a path.")
-        row = widgets.HBox([self.path, self.upload, limit], layout={"flex_flow": "row wrap"})
-        super().__init__([row, self.trouble, self.choices, self.report])
+        self.box = FileBox(self.load, self.refuse)
+        self.choices = widgets.HBox(layout={"flex_flow": "row wrap"})
+        self.report, self.trouble = widgets.HTML(), widgets.HTML()
+        super().__init__([self.box, self.trouble, self.choices, self.report])
         self.add_class("mlcourse").add_class("mlcourse-source")
-        self.path.observe(self._typed, "value")
-        self.upload.observe(self._uploaded, "value")
+        self.file = EXAMPLE
         self.load(EXAMPLE)
 
     def __repr__(self) -> str:
@@ -72,45 +84,43 @@ class Source(widgets.VBox):
     def load(self, file: Path, content: bytes | None = None, **options: Any) -> None:
         """Read the file, or uploaded content of that name. A failure keeps the old table."""
 
-        def offer(option: str, readings: dict[Any, str]) -> list[widgets.Widget]:
-            return [
-                button(text, partial(self.load, file, content, **options | {option: value}))
-                for value, text in readings.items()
-            ]
+        def again(**change: Any) -> None:
+            # What was settled for one sheet does not hold for another.
+            self.load(file, content, **({} if "sheet" in change else options) | change)
 
         self.trouble.value = paragraphs(f"Reading {file.name} ...")
         try:
             table = read_table(file if content is None else io.BytesIO(content), **options)
-        except InputError as error:
-            doubt = error if isinstance(error, AmbiguousTableError) else None
-            self.choices.children = offer(doubt.option, doubt.readings) if doubt else []
-            problem = f"{doubt.problem} Which is it?" if doubt else str(error)
-            self.trouble.value = (
-                f"<b>{paragraphs(f'⚠ {file.name} was not loaded. {problem}')}</b>"
-            )
+        except AmbiguousTableError as doubt:
+            self.refuse(file, f"{doubt.problem} Which is it?")
+            self._offer({text: {doubt.option: v} for v, text in doubt.readings.items()}, again)
             return
-        sheets = table.attrs.get("sheets", [])
-        self.choices.children = (
-            offer("sheet", {s: f"sheet {s}" for s in sheets}) if sheets[1:] else []
-        )
+        except InputError as error:
+            self.refuse(file, str(error))
+            return
+        self._offer(table.attrs["alternatives"], again)
         place = 'DATA / "penguins.csv"' if file == EXAMPLE else repr(str(file))
-        self.call = (
-            f"read_table({', '.join([place, *(f'{k}={v!r}' for k, v in options.items())])})"
-        )
+        arguments = [place, *(f"{name}={value!r}" for name, value in options.items())]
+        self.call = f"read_table({', '.join(arguments)})"
         self.file, self.uploaded = file, content is not None
-        size = f"{file.name}: {len(table):,} rows and {table.shape[1]:,} columns."
-        self.report.value = paragraphs(size, *table.attrs["notes"][:8]) + preview(table)
+        rows, columns = counted(len(table), "row"), counted(table.shape[1], "column")
+        size = f"{file.name}: {rows} and {columns}."
+        self.report.value = paragraphs(size) + listed(table.attrs["notes"]) + preview(table)
         self.table = table
         self.trouble.value = ""
 
-    def _typed(self, _: object) -> None:
-        # "Copy as path" in Windows adds the quotes.
-        if typed := self.path.value.strip().strip("\"'"):
-            self.load(Path(typed))
+    def refuse(self, file: Path, reason: str) -> None:
+        self.trouble.value = f"<b>{paragraphs(f'⚠ {file.name} was not loaded. {reason}')}</b>"
+        if file != self.file:  # or else its buttons are the way back from a wrong choice
+            self._offer({}, self.load)
 
-    def _uploaded(self, _: object) -> None:
-        for file in self.upload.value:
-            self.load(Path(Path(file["name"]).name), bytes(file["content"]))
+    def _offer(self, choices: dict[str, dict[str, Any]], choose: Callable[..., None]) -> None:
+        earlier = self.choices.children
+        self.choices.children = [
+            button(text, partial(choose, **o)) for text, o in choices.items()
+        ]
+        for old in earlier:
+            close_tree(old)
 
 
 _sources: dict[object, Source] = {}

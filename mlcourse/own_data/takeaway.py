@@ -10,16 +10,19 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
+lazy import pandas as pd
 
 from ..errors import InputError
 from ..labs import Lab
 from ..labs.controls import button
+from ..labs.registry import running_cell
 from ..models.estimator import Estimator
 from ..tables.writing import as_text, new_csv
 from .picker import Picker
 from .problem import Problem, is_numeric
 from .scores import compare, fit, inputs
-from .source import EXAMPLE, paragraphs
+from .source import EXAMPLE, close_tree, paragraphs
+lazy from ..tables.tidy import unique_names
 
 
 def save_predictions(table: Any, problem: Problem, model: Any, path: str | Path) -> Path:
@@ -28,10 +31,6 @@ def save_predictions(table: Any, problem: Problem, model: Any, path: str | Path)
     Rows that lack only the target get a prediction too. An existing file is never replaced:
     the name gets a number. Returns the path that was written.
     """
-    import pandas as pd
-
-    from ..tables.tidy import unique_names
-
     known = np.isfinite(problem.X).all(axis=1)
     answers = model.predict(inputs(problem, problem.X[known]))
     if problem.task == "classify":
@@ -61,7 +60,7 @@ def save_predictions(table: Any, problem: Problem, model: Any, path: str | Path)
             header=[as_text(name) for name in names],
             index=False,
             sep=";" if semicolons else ",",
-            decimal=decimal,
+            float_format=lambda x: str(x).removesuffix(".0").replace(".", decimal),
             lineterminator="\r\n",
         )
         return Path(file.name)
@@ -99,8 +98,17 @@ class Takeaway(widgets.VBox):
         super().__init__([self.code, widgets.HBox([self.button]), self.outcome])
         self.add_class("mlcourse").add_class("mlcourse-takeaway")
         lab.screen.observe(self._show_code, "frame")
-        self.picker.observe(lambda _: setattr(self.outcome, "value", ""), "value")
+        self.picker.observe(self._show_code, "comm")  # which ends when the lab is closed
+        self.picker.observe(self._start_afresh, "call")
+        self._shown: object = None
         self._show_code()
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self.lab.screen.unobserve(self._show_code, "frame")
+            self.picker.unobserve(self._show_code, "comm")
+            self.picker.unobserve(self._start_afresh, "call")
+        super().close()
 
     def __repr__(self) -> str:
         return f"The code and the predictions of {self.lab.name}"
@@ -128,11 +136,22 @@ class Takeaway(widgets.VBox):
                 f"Saved {path} beside this notebook.", compare(model, problem)
             )
 
+    def _start_afresh(self, _: object) -> None:
+        self.lab.reset()  # its sliders were set for another table
+
     def _show_code(self, _: object = None) -> None:
-        problem = self.picker.whole
+        is_open = self.picker.comm is not None
+        problem = self.picker.whole if is_open else None
         self.button.disabled = problem is None or self.lab.frame.error is not None
         self.text = "" if problem is None else code_for(self.picker, problem, self.model())
-        self.code.value = f"<pre>{escape(self.text)}</pre>"
+        self.code.value = f"<pre>{escape(self.text)}</pre>" if self.text else ""
+        if not is_open:
+            self.outcome.value = paragraphs("The lab was run again. Run this cell again too.")
+        elif self._shown != (problem, self.text):  # "Saved" was about other settings
+            self._shown, self.outcome.value = (problem, self.text), ""
+
+
+_takeaways: dict[object, Takeaway] = {}
 
 
 def take_away(lab: Lab, make_model: Callable[..., Estimator]) -> Takeaway:
@@ -140,6 +159,9 @@ def take_away(lab: Lab, make_model: Callable[..., Estimator]) -> Takeaway:
 
     `make_model` takes the lab's controls by name, and returns the model, not yet fitted.
     """
-    shown = Takeaway(lab, make_model)
+    place = running_cell()[0] or lab, lab.name
+    if place in _takeaways:
+        close_tree(_takeaways[place])
+    shown = _takeaways[place] = Takeaway(lab, make_model)
     display(shown)
     return shown

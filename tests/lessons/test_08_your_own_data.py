@@ -1,14 +1,19 @@
 import contextlib
 import csv
 import io
+import itertools
 import re
-from datetime import datetime
+from unittest import mock
 
+import ipywidgets
 import numpy as np
+import openpyxl
 import pytest
 
 from mlcourse import InputError
-from mlcourse.own_data import prepare
+from mlcourse.labs import registry
+from mlcourse.own_data import prepare, take_away
+from mlcourse.own_data.numbers import side_by_side
 from mlcourse.own_data.source import EXAMPLE
 from tests.notebooks import ROOT, run_lesson
 from tests.sweep import faults_of_frame, sweep
@@ -18,7 +23,7 @@ approx, preset = pytest.approx, pytest.mark.preset
 
 def results(lab):
     """The model's result and the baseline's, as the readout gives them."""
-    line = lab.frame.readout.splitlines()[0].partition("rows")[2]
+    line = lab.frame.readout.splitlines()[0].partition("rows")[2].replace(",", "")
     return [float(number) for number in re.findall(r"\d+\.?\d*(?:e\+\d+)?", line)]
 
 
@@ -85,12 +90,22 @@ def load(own, tmp_path, monkeypatch):
 
     def load(text):
         (tmp_path / "mine.csv").write_text(text)
-        own.source.path.value = ""
-        own.source.path.value = ' "mine.csv"'
+        own.source.box.receive({"path": ' "mine.csv"'})
         for lab in own.labs:
             lab.reset()
 
     return load
+
+
+def upload(own, name, content):
+    for start in range(0, len(content), 1000):
+        message = {"name": name, "size": len(content), "start": start}
+        own.source.box.receive(message, memoryview(content)[start : start + 1000])
+
+
+def press(own, text):
+    (chosen,) = [one for one in own.source.choices.children if one.description == text]
+    chosen.click()
 
 
 def pick(lab, features, target=None):
@@ -175,10 +190,7 @@ def test_saving_overwrites_nothing_and_runs_nothing(own, load, tmp_path):
 
 def test_an_ambiguous_upload_offers_both_readings_and_loses_nothing(own):
     before = own.source.table
-    upload = {"name": "a.csv", "content": memoryview(b"a;b\n1;1.250\n2;2.500\n")}
-    own.source.upload.value = [
-        upload | {"type": "", "size": 0, "last_modified": datetime.now()}
-    ]
+    upload(own, "a.csv", b"a;b\n1;1.250\n2;2.500\n")
     assert own.source.table is before
     assert "could be 1.25 or 1250" in own.source.trouble.value
     own.source.choices.children[1].click()
@@ -231,3 +243,100 @@ def test_scaling_is_learnt_on_the_training_rows_only(own):
     assert set(problem.train).isdisjoint(problem.test)
     assert problem.scaler.mean == approx(problem.X_train.mean())
     assert problem.scaler.mean != approx(np.nanmean(problem.X))
+
+
+def test_a_failed_upload_says_why_and_blocks_nothing(own):
+    for message, reason in [
+        ({"size": 600 * 10**6, "start": 0}, "600 MB is over the limit"),
+        ({"size": 99, "start": 50}, "Upload it again"),
+        ({"error": "it was moved"}, "it was moved"),
+    ]:
+        own.source.box.receive({"name": "big.csv", **message}, b"a,b")
+        assert reason in own.source.trouble.value
+    own.source.box.receive({"name": "abandoned.csv", "size": 99, "start": 0}, b"x,y\n")
+    upload(own, "small.csv", b"a,b\n" + b"1,2\n" * 600)
+    assert (own.source.trouble.value, own.source.table.shape) == ("", (600, 2))
+
+
+def test_the_saved_file_has_the_columns_as_they_were(own, load, tmp_path):
+    rows = [
+        f"{1005 + i:05},+346000000{i:02},{10**18 + i},{i or ''},{i / 4:g},{i % 7}"
+        for i in range(20)
+    ]
+    load("\n".join(["zip,phone,id,n,x,y", *rows]))
+    assert own.regress.values["problem"].features == ["n", "x"]
+    own.regress_results.button.click()
+    saved = (tmp_path / "mine_predictions.csv").read_text().splitlines()[1:]
+    assert [line.rsplit(",", 2)[0] for line in saved] == rows
+    assert prepare(own.source.table, "regress", ["zip"], "y").X[0, 0] == 1005
+
+
+def test_a_mostly_empty_column_is_no_default_and_is_named_if_chosen(own, load):
+    rows = [f"{i},{'' if i % 8 else i},{i % 3},{'' if i % 9 else i % 2}" for i in range(40)]
+    load("\n".join(["age,locker,won,remark", *rows]))
+    assert [len(lab.values["problem"].train) for lab in own.labs] == [30, 30, 30]
+    pick(own.regress, ["age", "locker"])
+    assert own.regress.values["problem"].notes[0].endswith("missing values: 35 in 'locker'.")
+
+
+def test_one_column_is_explained_and_can_be_clustered(own, load):
+    load("mark\n" + "\n".join(map(str, range(9))))
+    assert all("only one column" in lab.frame.message for lab in (own.regress, own.classify))
+    assert own.cluster.frame.error is None
+
+
+def test_a_sheet_with_no_data_leaves_a_way_to_the_others(own):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in [["a", "b"], [1, 2], [3, 4]]:
+        book.active.append(row)
+    book.create_sheet("Empty")
+    book.save(file)
+    upload(own, "book.xlsx", file.getvalue())
+    press(own, "sheet Empty")
+    assert "has no data" in own.source.trouble.value
+    press(own, "sheet Sheet")
+    assert (own.source.trouble.value, own.source.table.shape) == ("", (2, 2))
+
+
+def test_nothing_stale_outlasts_a_change(own, load):
+    load(awkward(60))
+    own.regress_results.button.click()
+    assert "Saved" in own.regress_results.outcome.value
+    own.regress.set(l2=1)
+    assert own.regress_results.outcome.value == ""
+    own.source.load(own.source.file)
+    assert own.regress.values["l2"] == 1
+    own.source.load(EXAMPLE)
+    assert own.regress.values["l2"] == 0
+
+
+@pytest.mark.parametrize("price", [0.0002, 2, 2e5, 2e9])
+def test_prices_of_any_size_are_legible(own, load, price):
+    noise = np.random.default_rng(0).normal(1, 0.1, (80, 2))
+    load("last,price\n" + "".join(f"{price * a:f},{price * b:f}\n" for a, b in noise))
+    assert "e+" not in own.regress.frame.readout
+    for panel in own.regress.canvas.panels:
+        labels = panel.axes.get_xticklabels()
+        boxes = [label.get_window_extent() for label in labels]
+        assert len(labels) > 1 or price > 1e9
+        assert boxes[-1].x1 <= panel.strip.x1
+        assert all(left.x1 + 5 < right.x0 for left, right in itertools.pairwise(boxes))
+        assert float(labels[0].get_text().replace(",", "")) == approx(price, rel=0.4)
+
+
+def test_results_are_written_in_one_way():
+    assert side_by_side(8025.3, 84770.2) == ["8,025", "84,770"]
+    assert side_by_side(1e-14, 2.5) == ["0.000", "2.500"]
+
+
+def test_reloading_and_rerunning_leak_no_widgets(own, monkeypatch):
+    cell = {"metadata": {"cellId": "results"}}
+    monkeypatch.setattr(registry, "get_ipython", lambda: mock.Mock(parent_header=cell))
+
+    def widgets_after_a_round():
+        upload(own, "a.csv", b"a;b\n1;1.250\n2;2.500\n")
+        press(own, "1.250 is 1250")
+        take_away(own.regress, own.regressor)
+        return len(ipywidgets.widgets.widget._instances)
+
+    assert widgets_after_a_round() == widgets_after_a_round()
