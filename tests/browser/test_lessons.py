@@ -45,9 +45,9 @@ def use(page, lab):
         lab.get_by_role("button", name="Reset").click()
         expect(picture).to_have_attribute("src", first)
 
-    if lab.locator(".noUi-handle").count():
+    if lab.get_by_role("slider").count():
         with changing_picture(lab):
-            drag(page, lab.locator(".noUi-handle").first)
+            drag(page, lab.get_by_role("slider").first)
         check()
         reset()
     for preset in lab.locator(".mlcourse-presets button").all()[:-1]:
