@@ -102,10 +102,12 @@ def may_be_changed(cells: pd.Series[Any], first: Row, data: memoryview) -> bool:
 def blank_rows(raw: pd.DataFrame, data: memoryview) -> pd.Index[int]:
     """The empty rows. pandas gives the same for a row of NAs, which is data."""
     empty = empty_rows(raw)
-    lines = bytes(data).splitlines() if len(empty) else []
-    if len(lines) != len(raw):  # a cell spans several lines
+    ending = bytes(data[-1000:])
+    if len(empty) < max(1, ending[len(ending.rstrip()) :].count(b"\n")):  # all are at the end
         return empty
-    return empty[[not re.search(rb"[A-Za-z?.]", lines[i]) for i in empty]]
+    lines = bytes(data).splitlines()
+    aligned = len(lines) == len(raw)  # unless a cell spans several lines
+    return empty[[not (aligned and re.search(rb"[A-Za-z?.]", lines[i])) for i in empty]]
 
 
 def only_groups(data: memoryview, mark: str) -> bool:

@@ -32,14 +32,15 @@ def merit(lines: list[str], separator: str) -> tuple[float, ...]:
     table = [row for row in rows[start:] if any(row)]
     while numeric and len(table[-1]) == 1 and not has_number(table[-1]) and len(table[0]) > 1:
         table.pop()  # a note under the table
-    if not table or (separator == " " and 2 * sum(map(has_number, table)) < max(len(table), 3)):
+    if not table or (separator == " " and 2 * sum(map(has_number, table[1:])) < len(table)):
         return ()  # words with spaces are just text
     has_header = bool(numeric) and bool(holds_names(table[0], table[1:], numeric))
     if separator == NO_SEPARATOR:
         # 4,25 is one number if every row is one, and a name or a lone 7 shows a single column.
         lone = any(re.fullmatch(r"-?\d+", row[0]) for row in table)
-        named = has_header and any(map(str.isalpha, table[0][0]))
-        mixed = any(words_in(row, {0}) for row in table[named:]) or "\t" in "".join(lines)
+        named = has_header and not re.search(r",-?\d", table[0][0])
+        divided = any("\t" in line or line.startswith(",") for line in lines)
+        mixed = divided or any(words_in(row, {0}) for row in table[named:])
         return (1,) if numeric and not mixed and (named or lone) else ()
     width = len(table[0]) if has_header else mode(map(len, table))
     if width < 2 or 2 * sum(len(row) > 1 for row in table) <= len(table):

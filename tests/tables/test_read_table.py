@@ -156,6 +156,7 @@ def test_the_same_table(way, encoding):
         ("a,b\nx,y\nz,w\n", {"a": ["x", "z"], "b": ["y", "w"]}),
         ("Yields,,\n,,\nfarm,2019,2020\nA,1,2\n", {"farm": ["A"], "2019": [1], "2020": [2]}),
         ("an\u0303o,n\nLeo\u0301n,1\n", {"año": ["León"], "n": [1]}),
+        ("x,1\n,2\n", {"column 1": ["x", N], "column 2": [1, 2]}),
         ("1,5;4,25\n2;6,5\n", {"column 1": [1.5, 2], "column 2": [4.25, 6.5]}),
         ("a,b\n1,2\nNA,NA\n\n3,4\n", {"a": [1, N, 3], "b": [2, N, 4]}),
         ("a,,c\nx,y,z\n", {"a": ["x"], "column 2": ["y"], "c": ["z"]}),
