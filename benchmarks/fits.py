@@ -97,27 +97,30 @@ def contests(rng, m, n):
     yield "logistic", logistic[0], scaled(logistic[1]), X, two, log_loss
     peer = scaled(multiclass.OneVsRestClassifier(logistic[1]))
     yield (
-        "one-vs-rest",
+        "one-vs-rest, 3 classes",
         mlcourse.OneVsRest(mlcourse.LogisticRegression(l2=1)),
         peer,
         X,
         three,
         log_loss,
     )
+    six = (Z @ rng.normal(size=(n, 6)) * 2 / n**0.5 + rng.normal(size=(m, 6))).argmax(axis=1)
+    yield "one-vs-rest, 6 classes", mlcourse.OneVsRest(logistic[0]), peer, X, six, log_loss
     epochs = 100 if m < 1000 else 3
     peer = neural_network.MLPClassifier(
         16, "tanh", solver="sgd", alpha=0, batch_size=32, learning_rate_init=0.1, momentum=0,
         max_iter=epochs, n_iter_no_change=epochs, random_state=0,
     )  # fmt: skip
-    yield "network", mlcourse.NeuralNetwork(max_epochs=epochs), scaled(peer), X, two, log_loss
+    ours = mlcourse.NeuralNetwork(max_epochs=epochs, l2=0)
+    yield "network", ours, scaled(peer), X, two, log_loss
     peer = cluster.KMeans(8, n_init=10, random_state=0)
     yield "K-means, blobs", mlcourse.KMeans(8), peer, *blobs(rng, m, n, 8), inertia
     yield "K-means, no groups", mlcourse.KMeans(8), peer, Z, y, inertia
     apart = np.abs(scores[:, 0]) > 0.3 * scores[:, 0].std()
     for name, data in [("separable", (Z[apart], scores[apart, 0] > 0)), ("noisy", (Z, two))]:
         ours = mlcourse.Perceptron(max_epochs=10).fit(*data)
-        peer = linear_model.Perceptron(shuffle=False, tol=None, max_iter=len(ours.history_))
-        yield f"perceptron, {name}", ours, peer, *data, error_rate
+        peer = linear_model.Perceptron(tol=None, max_iter=len(ours.history_))
+        yield f"perceptron, {name}", ours, scaled(peer), *data, error_rate
 
 
 def row(name, ours, theirs, X, y, quality):

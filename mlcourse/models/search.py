@@ -50,7 +50,7 @@ class Search:
             return self.improve(X, self.run(X, start))
         sample = X[self.rng.choice(len(X), sample_size, replace=False)]
         # The sample may have missed small, distant groups, so every row gets a brief look.
-        brief = replace(self, max_iter=1)
+        brief = replace(self, max_iter=1, patience=(self.patience + 1) // 2)
         sketch = brief.reach_outliers(X, brief.run(X, self.best(sample, K).centroids))
         centroids = brief.improve(X, sketch).centroids
         radius = cost(sample, self.distance.assign(sample, centroids), centroids) ** 0.5

@@ -27,9 +27,16 @@ def side_by_side(*values: float) -> list[str]:
 
 def plain_ticks(axes: Axes) -> None:
     """Write the ticks in full, and only as many as have room. Set the limits first."""
+    if are_short(*axes.get_xlim()) and are_short(*axes.get_ylim()):
+        return  # matplotlib's own are the same, and quicker
     places, labels = ticks(*axes.get_ylim(), 10 * LETTERS)  # each has a line of its own
     axes.set_yticks(places, labels)
     axes.set_xticks(*ticks(*axes.get_xlim(), LETTERS - max(map(len, labels))))
+
+
+def are_short(low: float, high: float) -> bool:
+    largest = max(abs(low), abs(high))
+    return 1 <= largest < 10_000 and high - low > largest / 5 and low > -1000
 
 
 def ticks(low: float, high: float, letters: float) -> tuple[list[float], list[str]]:

@@ -132,7 +132,7 @@ def groups_held(step, lesson):
 
 
 def shown_swap(lab, lesson):
-    return lesson.five_swaps(lab.values["run"])[lab.values["swap"] - 1]
+    return lesson.try_swap(lab.values["run"], lab.values["swap"])
 
 
 @preset("swap_lab", "one swap rescues it")
@@ -147,7 +147,7 @@ def test_a_centroid_that_shares_a_group_jumps(lab, lesson):
 
 @preset("swap_lab", "badly stuck: one is not enough")
 def test_a_badly_stuck_run_needs_three_swaps(lab, lesson):
-    tries = lesson.five_swaps(lab.values["run"])
+    tries = [lesson.try_swap(lab.values["run"], number) for number in range(1, 6)]
     right = [len(set(groups_held(trial, lesson))) == 9 for _, _, trial in tries]
     assert right[:3] == [False, False, True]
 
@@ -161,7 +161,7 @@ def test_a_swap_cannot_improve_the_right_answer(lab, lesson):
 def test_swaps_follow_the_equations_and_rescue_every_run(lesson):
     X = lesson.X_nine
     for run in range(1, 31):
-        tries = lesson.five_swaps(run)
+        tries = [lesson.try_swap(run, number) for number in range(1, 6)]
         assert never_rises([best for best, _, _ in tries])
         assert tries[-1][0].cost == approx(lesson.lowest_cost, rel=0.01)
         best, jumped, _ = tries[0]
