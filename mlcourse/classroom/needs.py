@@ -56,7 +56,22 @@ def supply(cells: Cells, work: Cells, earlier: Cells) -> list[str]:
             source = "\n".join(["# From the earlier edition, for your cell below", *lines])
             cells.insert(cells.index(cell), nbformat.v4.new_code_cell(source))
         defined.update(names(cell).defined)
-    return lost
+    return lost + missing_parts(cells, work)
+
+
+def missing_parts(cells: Cells, work: Cells) -> list[str]:
+    """Each module.name in `work` that the course's module no longer has."""
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    lines = "\n".join(line for cell in code for line in python.statements(cell.source))
+    imports = re.findall(r"^from (mlcourse\b\S*) import (\w+)(?: as (\w+))?$", lines, re.M)
+    modules = {alias or name: f"{package}.{name}" for package, name, alias in imports}
+    used = {
+        (name, part)
+        for cell in work
+        for name, part in re.findall(r"(?<![\w.])(\w+)\.(\w+)\(", cell.source)
+        if name in modules.keys() & names(cell).needed
+    }
+    return [f"{n}.{part}" for n, part in sorted(used) if is_gone(f"import {modules[n]}.{part}")]
 
 
 def is_gone(statement: str) -> bool:

@@ -39,7 +39,8 @@ def not_fitted(message: str) -> Exception:
     """Our error and, where scikit-learn is in use, its error of that name too."""
     if "sklearn" not in sys.modules:
         return NotFittedError(message)
-    both = type("NotFittedError", (NotFittedError, exceptions.NotFittedError), {})
+    picklable = {"__reduce__": lambda error: (not_fitted, error.args)}
+    both = type("NotFittedError", (NotFittedError, exceptions.NotFittedError), picklable)
     return cast(Exception, both(message))
 
 

@@ -63,7 +63,9 @@ class LogisticRegression(PolynomialModel, Classifier):
 
     def _solve(self, terms: Array, y: Array) -> Self:
         if self.solver == "newton":
-            last, self.history_ = least_cross_entropy(terms, y, self.l2, self.max_iter)
+            # At the least, a penalty that keeps θ from weighing the terms' rounding errors.
+            l2 = max(float(self.l2), len(y) * self.recipe_.rounding)
+            last, self.history_ = least_cross_entropy(terms, y, l2, self.max_iter)
             self.status_ = last.status
             self._keep(last.theta)
         else:

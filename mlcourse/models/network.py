@@ -1,7 +1,9 @@
 """The estimator around backpropagation: it turns labels into targets and back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..algorithms.activations import sigmoid
 from ..algorithms.arrays import Array, Labels, Seed
-from ..algorithms.backpropagation import forward, random_network, train
+from ..algorithms.backpropagation import Epoch, cost, forward, random_network, train
 from ..algorithms.features import learn_scaler
 from ..algorithms.metrics import r_squared
 from ..algorithms.training import warn_if_diverged
@@ -29,6 +31,9 @@ from .runs import finish
 from .targets import as_classes, holds_classes
 from .terms import no_scaler
 
+TRIAL_ROWS = (16, 1000)  # the fewest that can spare some, and the most that are worth it
+LEAST_NOISE = 0.05
+
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class NeuralNetwork(Classifier):
@@ -36,7 +41,7 @@ class NeuralNetwork(Classifier):
 
     Labels, and targets of 0s and 1s, get sigmoid outputs and by default cross-entropy.
     Quantities get linear outputs and squared error. Training ends when J is below `tol`.
-    Unless you give `l2`, standardized data gets a light penalty.
+    Unless you give `l2`, standardized data gets a penalty to suit it, `l2_`.
     `task`, "classify" or "regress", settles what y holds where the data does not.
     """
 
@@ -60,19 +65,18 @@ class NeuralNetwork(Classifier):
         loss = self.loss or ("cross_entropy" if output == "sigmoid" else "squared_error")
         self.scaler_ = learn_scaler(X) if self.standardize else no_scaler(X.shape[1])
         start = random_network([X.shape[1], *hidden, Y.shape[1]], self.activation, output, rng)
-        epochs = train(
+        X = self.scaler_.apply(X)
+        run = partial(
+            train,
             start,
-            self.scaler_.apply(X),
-            Y,
-            self.learning_rate,
+            learning_rate=self.learning_rate,
             loss=loss,
-            l2=self._usual_l2(X.shape[1]) if self.l2 is None else self.l2,
             batch_size=self.batch_size,
             max_epochs=self.max_epochs,
             tol=self.tol,
-            random_state=rng,
         )
-        last, self.history_ = finish(epochs)
+        self.l2_ = self._usual_l2(X, Y, run) if self.l2 is None else self.l2
+        last, self.history_ = finish(run(X, Y, l2=self.l2_, random_state=rng))
         self.layers_, self.status_ = last.layers, last.status
         self.weights_ = [layer.weights for layer in last.layers]
         self.biases_ = [layer.biases for layer in last.layers]
@@ -116,10 +120,13 @@ class NeuralNetwork(Classifier):
             return float((Y_hat == Y).all(axis=1).mean())
         return float(np.mean([r_squared(*pair) for pair in zip(Y.T, Y_hat.T, strict=True)]))
 
-    def _usual_l2(self, inputs: int) -> float:
+    def _usual_l2(self, X: Array, Y: Array, run: Callable[..., Iterator[Epoch]]) -> float:
         """With no penalty, a network learns the noise: the more inputs, the sooner."""
-        for_each_input = 0.05 if self._target_scaler is None else 0.15
-        return for_each_input * min(inputs, 20) if self.standardize else 0
+        if not self.standardize:
+            return 0
+        if self._target_scaler is None:
+            return 0.05 * min(X.shape[1], 20)
+        return min(X.shape[1], 20) * noise_of(X, Y, run)
 
     def _kind_of_model(self) -> str:
         quantities = self.task == "regress" or getattr(self, "_kind", None) == "quantities"
@@ -167,3 +174,14 @@ class NeuralNetwork(Classifier):
             )
         self._target_scaler = learn_scaler(Y) if self.standardize else no_scaler(Y.shape[1])
         return self._target_scaler.apply(Y)
+
+
+def noise_of(X: Array, Y: Array, run: Callable[..., Iterator[Epoch]]) -> float:
+    """The share of Y's variance that a short trial run cannot predict on held-out rows."""
+    if len(X) < TRIAL_ROWS[0]:
+        return LEAST_NOISE
+    rows = np.random.default_rng(0).permutation(len(X))[: TRIAL_ROWS[1]]
+    held, kept = np.split(rows, [len(rows) // 4])
+    epochs = islice(run(X[kept], Y[kept]), 30_000 // len(kept))
+    error = min(2 * cost(now.layers, X[held], Y[held], "squared_error") for now in epochs)
+    return float(np.clip(error / (np.sum(Y[held] ** 2) / len(held) or 1), LEAST_NOISE, 1))

@@ -26,7 +26,7 @@ def least_cross_entropy(X: Array, y: Array, l2: float, max_iter: int) -> tuple[S
     boundary, however close it runs to the examples. A faint penalty picks the one with the
     widest margin, which is where descent heads too. Other fits it leaves as they are.
     """
-    l2 = max(float(l2), FAINT_L2 * len(X))
+    l2 = max(l2, FAINT_L2 * len(X))
     if X.shape[1] > len(X) + 1:
         # The penalty keeps θ among the mixtures of the examples, so m numbers describe it.
         basis, examples = np.linalg.qr(X[:, 1:].T)

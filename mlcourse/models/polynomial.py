@@ -47,7 +47,8 @@ class PolynomialModel(Estimator):
 
     def _weigh(self, X: ArrayLike) -> Array:
         examples = self._new_examples(X)
-        return self.recipe_.weigh(examples, self.theta_)
+        recipe, theta = self._scaled or (self.recipe_, self.theta_)
+        return recipe.weigh(examples, theta)
 
     def _learn_terms(self, X: Array) -> Array:
         require_positive("l2 (λ)", self.l2, or_zero=True)
@@ -55,6 +56,7 @@ class PolynomialModel(Estimator):
         require_count("max_iter", self.max_iter)
         # Without a penalty, the units cannot change the best fit. They can only hide it.
         scale = self.standardize or (self.solver != "descent" and not self.l2)
+        self._scaled: tuple[Recipe, Array] | None = None
         self.recipe_, terms = learn_terms(X, self.degree, scale)
         return terms
 
@@ -62,6 +64,7 @@ class PolynomialModel(Estimator):
         """Take this θ of the terms that `_learn_terms` gave."""
         self.theta_ = theta
         if not self.standardize:
+            self._scaled = self.recipe_, theta  # it predicts, because raw powers lose digits
             self.theta_ = self.recipe_.in_data_units(theta)
             self.recipe_ = Recipe(self.degree, no_scaler(len(self.recipe_.inputs.mean)))
 

@@ -64,7 +64,7 @@ def as_two_classes(y: ArrayLike, rows: int, model: str) -> tuple[Labels, Labels]
 def holds_classes(X: Array, y: ArrayLike) -> bool:
     """Whether one column is class labels or quantities. Its values decide, never its dtype.
 
-    Whole numbers can be either. If they look like one, and X behaves like the other, it asks.
+    Whole numbers can be either, so X must bear out what they look like. If not, it asks.
     """
     values, codes = distinct(y, len(X))
     if not are_numbers(values):
@@ -78,7 +78,8 @@ def holds_classes(X: Array, y: ArrayLike) -> bool:
     numbered = numbers[0] in (0, 1) and numbers[-1] - numbers[0] == k - 1  # 0, 1, 2, ...
     like_classes = (repeated or numbered) if k <= MANY else (repeated and numbered)
     trend = share_of_trend(X, codes) if repeated else None
-    if trend is not None and (trend > 0.7 if like_classes else trend < 0.2):
+    doubtful = (trend is None or trend > 0.5) if like_classes else (trend or 1) < 0.1
+    if doubtful:
         raise InputError(
             f"y has {k} different whole numbers, from {numbers[0]:g} to {numbers[-1]:g}, which "
             "could be classes or quantities. Say which, with "
@@ -94,6 +95,7 @@ def share_of_trend(X: Array, codes: Labels) -> float | None:
     if the groups differ no more than chance would make them.
     """
     Z, sizes = standardize(X), np.bincount(codes)
+    Z = np.hstack([Z, standardize(np.abs(Z))])  # y may rise on both sides of the middle
     sums = np.transpose([np.bincount(codes, column) for column in Z.T])
     between = np.sum(sums**2 / sizes[:, None])
     along = np.sum((standardize(codes) @ Z) ** 2) / len(X)

@@ -50,6 +50,7 @@ class Recipe(NamedTuple):
     degree: int
     inputs: Scaler
     powers: Scaler | None = None
+    rounding: float = 0.0  # the relative error of the terms
 
     def apply(self, X: Array) -> Array:
         terms = polynomial_terms(self.inputs.apply(X), self.degree)
@@ -60,12 +61,6 @@ class Recipe(NamedTuple):
         if self.degree != 1:
             return self.apply(X) @ theta
         return (X - self.inputs.mean) @ (theta[1:] / self.inputs.deviation) + theta[0]
-
-    @property
-    def rounding(self) -> float:
-        """The relative error of the terms: a column far from 0 has fewer digits that vary."""
-        worst = np.max(np.spacing(np.abs(self.inputs.mean)) / self.inputs.deviation)
-        return min(4 * self.degree * worst, 1e-6)
 
     def in_data_units(self, theta: Array) -> Array:
         """The same polynomial as θ describes, multiplied out in powers of the raw columns."""
@@ -90,6 +85,16 @@ class Recipe(NamedTuple):
         return np.array(list(raw.values()))
 
 
+def rounding_of(X: Array, scaler: Scaler) -> float:
+    """The relative error of the scaled columns. One far from 0 has few digits that vary."""
+    head = X[:50]
+    exact = ~(head * 256 % 1).any(axis=0)  # whole numbers, halves, quarters, ...
+    was_float32 = ~(np.frexp(head)[0] * 2**24 % 1).any(axis=0)  # it fits in 24 bits
+    sizes = 1 + np.abs(scaler.mean) / scaler.deviation
+    errors = np.where(was_float32, 2.0**-23 * sizes, np.minimum(2.0**-50 * sizes, 1e-7))
+    return float(errors.max(where=~exact, initial=0))
+
+
 def learn_terms(X: Array, degree: int, standardize: bool) -> tuple[Recipe, Array]:
     """The recipe for these training rows, and their terms."""
     require_few_terms(len(X), X.shape[1], degree)
@@ -97,8 +102,9 @@ def learn_terms(X: Array, degree: int, standardize: bool) -> tuple[Recipe, Array
     for rows in blocks(X):
         terms[rows, 0], terms[rows, 1:] = 1, X[rows]
     inputs = standardize_in_place(terms[:, 1:]) if standardize else no_scaler(X.shape[1])
+    rounding = min(degree * rounding_of(X, inputs), 1e-3) if standardize else 0
     if degree == 1:
-        return Recipe(degree, inputs), terms
+        return Recipe(degree, inputs, None, rounding), terms
     with np.errstate(over="ignore", invalid="ignore"):
         terms = polynomial_terms(terms[:, 1:], degree)
     if not is_moderate(terms):
@@ -108,4 +114,4 @@ def learn_terms(X: Array, degree: int, standardize: bool) -> tuple[Recipe, Array
     # These powers are of size 1, so a much smaller spread is rounding: (±1)² is a constant.
     powers = standardize_in_place(terms, noise=1e-6)
     terms[:, 0], powers.mean[0], powers.deviation[0] = 1, 0, 1  # x₀ stays 1
-    return Recipe(degree, inputs, powers), terms
+    return Recipe(degree, inputs, powers, rounding), terms

@@ -220,6 +220,7 @@ def test_answers_keep_what_they_use(update):
         "def my_normal_equation", mine
     ).source = "def my_normal_equation(X, y):\n    return gram(X) * root(4)"
     mine.cells.append(new_code_cell("def later(): return gone"))
+    mine.cells.append(new_code_cell("def moved(): return linear.Gone(linear.cost(1, 2, 3))"))
     now, notes = update(mine)
     end = now.cells.index(cell_with("def my_normal_equation", now)) + 1
     ran = run_alone(
@@ -228,7 +229,10 @@ def test_answers_keep_what_they_use(update):
         if cell.cell_type == "code" and "import functools" not in cell.source
     )
     assert ran.my_normal_equation(np.ones((3, 1)), None) == 6
-    assert notes[1:] == ["Your code uses gone, which this edition no longer has."]
+    assert notes[1:] == [
+        f"Your code uses {name}, which this edition no longer has."
+        for name in ("gone", "linear.Gone")
+    ]
 
 
 def test_work_lasts_through_a_second_new_edition(update, tmp_path, monkeypatch, folder):

@@ -33,7 +33,7 @@ def scores_and_columns(rng, awkward):
     scores = X @ rng.normal(size=(n, 3))
     scores /= scores.std(axis=0)
     if awkward not in ("separable", "wide", "square"):
-        scores += 0.4 * rng.normal(size=scores.shape)
+        scores += (2 if awkward == "noisy" else 0.4) * rng.normal(size=scores.shape)
     if awkward == "collinear":
         age = (20 + 3 * X[:, 0]).round(1)
         X = np.column_stack([age, 2024 - age, X[:, 1:], X[:, 1] + X[:, 2], np.ones(len(X))])
@@ -74,7 +74,7 @@ REAL = {
         "diabetes": lambda: load_diabetes(return_X_y=True),
     },
 }
-AWKWARD = "separable wide square collinear unscaled sorted imbalanced whole".split()  # noqa: SIM905
+AWKWARD = "separable wide square collinear unscaled sorted imbalanced whole noisy".split()  # noqa: SIM905
 
 
 def split(name, task, seed):

@@ -129,8 +129,9 @@ def test_bad_options_are_named(model, message):
 
 def test_before_a_fit_it_raises_scikit_learns_error(model):
     for use in (lambda: model.predict(X), lambda: check_is_fitted(model)):
-        with pytest.raises(NotFittedError):
+        with pytest.raises(NotFittedError) as caught:
             use()
+        assert isinstance(pickle.loads(pickle.dumps(caught.value)), NotFittedError)
     check_is_fitted(model.fit(X, y))
 
 

@@ -5,7 +5,7 @@ from sklearn import linear_model
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from mlcourse import DivergenceWarning, InputError, LinearRegression
+from mlcourse import DivergenceWarning, InputError, LinearRegression, LogisticRegression
 from mlcourse.algorithms import features, linear
 from mlcourse.algorithms.descent import gradient_descent
 from mlcourse.algorithms.gradient_check import numerical_gradient
@@ -208,3 +208,20 @@ def test_columns_that_differ_only_by_rounding_share_their_slope(seed, total, sta
     assert model.coef_ == approx(np.polyfit(age, targets, 1)[0] * np.array([0.5, -0.5]))
     curve = LinearRegression(degree=3).fit(X, targets).predict([[20.05, total - 20.05]])
     assert curve == approx(np.polyval(np.polyfit(age, targets, 3), 20.05))
+
+
+@pytest.mark.parametrize("degree", [7, 12])
+def test_raw_powers_of_years_still_predict(degree):
+    years, values = np.arange(2000, 2021), np.random.default_rng(0).normal(size=21)
+    raw = LinearRegression(degree=degree, standardize=False).fit(years, values)
+    best = np.polynomial.Chebyshev.fit(years, values, degree)
+    assert raw.predict(years) == approx(best(years), abs=1e-7)
+
+
+@pytest.mark.parametrize("model", [LinearRegression(), LogisticRegression()], ids=repr)
+@pytest.mark.parametrize(("slope", "offset"), [(-1, 2024), (1.8, 32)])
+def test_float32_rounding_is_no_feature_either(model, slope, offset):
+    rng = np.random.default_rng(0)
+    age = rng.normal(20, 3, 30).round(1)
+    X, targets = np.c_[age, slope * age + offset], age + 3 * rng.normal(size=30) > 20
+    assert model.fit(np.float32(X), targets).coef_ == approx(model.fit(X, targets).coef_, 0.2)

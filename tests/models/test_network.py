@@ -165,3 +165,21 @@ def test_a_regressing_network_cross_validates_on_whole_numbers_that_all_differ()
     x = np.random.default_rng(0).permutation(60)
     scores = cross_val_score(NeuralNetwork(task="regress", max_epochs=100), x, 1000 * x, cv=3)
     assert scores.min() > 0.95
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_whole_numbers_with_no_straight_trend_are_not_taken_for_classes(seed):
+    rng = np.random.default_rng(seed)
+    x, X = rng.uniform(-3, 3, 400), rng.normal(size=(100, 8))
+    faint = rng.poisson(np.exp(1.2 + 0.3 * X[:, 0]))
+    for examples, y in [(x, np.round(2 * x**2)), (X, faint), (x[:20], np.arange(20))]:
+        with pytest.raises(InputError, match='task="regress"'):
+            NeuralNetwork().fit(examples, y)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_classes_that_differ_are_never_asked_about(seed):
+    ink, digit = datasets.digits()
+    rows = np.random.default_rng(seed).choice(len(ink), 40, replace=False)
+    for X, y in [(ink[rows], digit[rows]), datasets.blobs(200, centres=6 + seed)]:
+        assert len(NeuralNetwork(max_epochs=1).fit(X, y).classes_) == len(set(y))
