@@ -316,7 +316,8 @@ def test_prices_of_any_size_are_legible(own, load, price):
     load("last,price\n" + "".join(f"{price * a:f},{price * b:f}\n" for a, b in noise))
     assert "e+" not in own.regress.frame.readout
     for panel in own.regress.canvas.panels:
-        labels = panel.axes.get_xticklabels()
+        low, high = panel.axes.get_xlim()  # matplotlib also lists ticks beyond these, undrawn
+        labels = [t for t in panel.axes.get_xticklabels() if low <= t.get_position()[0] <= high]
         boxes = [label.get_window_extent() for label in labels]
         assert len(labels) > 1 or price > 1e9
         assert boxes[-1].x1 <= panel.strip.x1
