@@ -81,10 +81,14 @@ class Distance(NamedTuple):
         parts = (centroids.take(labels[rows], axis=0) - X[rows] for rows in blocks(X))
         return sum(map(self.total, parts)) / len(X)
 
+    def nearest(self, X: Array, centroids: Array) -> Array:
+        """Each example's distance from its nearest centroid."""
+        parts = [self.table(X[rows], centroids).min(axis=1) for rows in blocks(X)]
+        return np.concatenate(parts)
+
     def farthest(self, X: Array, centroids: Array) -> Array:
         """The example that is farthest from every centroid."""
-        nearest = [self.table(X[rows], centroids).min(axis=1) for rows in blocks(X)]
-        return X[np.concatenate(nearest).argmax()]
+        return X[self.nearest(X, centroids).argmax()]
 
     def two_nearest(self, X: Array, centroids: Array) -> tuple[Labels, Array, Array]:
         parts = []

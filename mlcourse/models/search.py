@@ -49,10 +49,14 @@ class Search:
             start = plus_plus_start(X, K, self.rng, self.distance.table)
             return self.improve(X, self.run(X, start))
         sample = X[self.rng.choice(len(X), sample_size, replace=False)]
-        # The sample may have missed small, distant groups, so every row gets a brief look.
-        brief = replace(self, max_iter=1, patience=(self.patience + 1) // 2)
-        sketch = brief.reach_outliers(X, brief.run(X, self.best(sample, K).centroids))
-        centroids = brief.improve(X, sketch).centroids
+        centroids = self.best(sample, K).centroids
+        distances = self.distance.nearest(X, centroids)
+        # The sample may have missed small, distant groups. If so, every row gets a brief look.
+        beyond = np.maximum(distances - 2 * np.quantile(distances, 0.99), 0)
+        if beyond.sum() > (1 - WORTHWHILE) * distances.sum():
+            brief = replace(self, max_iter=1, patience=(self.patience + 1) // 2)
+            sketch = brief.reach_outliers(X, brief.run(X, centroids))
+            centroids = brief.improve(X, sketch).centroids
         radius = cost(sample, self.distance.assign(sample, centroids), centroids) ** 0.5
         return replace(self, tol=self.tol or STILL * radius).run(X, centroids)
 
