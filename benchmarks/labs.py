@@ -78,8 +78,9 @@ def measure(address, names, star, every_control):
         latencies = in_turns(tab, rivals, "latencies(root, slider, 20)")
         drags = in_turns(tab, rivals[:2], "dragRate(root, slider, 1.5)")
         plays = in_turns(tab, rivals[:2], "playRate(root)")
+        grips = in_turns(tab, rivals[:1], "gripRate(root, 1.5)")
         tab.evaluate("shutDown()")
-    return controls, floor, (latencies, drags, plays)
+    return controls, floor, (latencies, drags, plays, grips)
 
 
 def versus(ours, theirs, lower_is_better=False):
@@ -89,10 +90,11 @@ def versus(ours, theirs, lower_is_better=False):
     return f"{ours:.0f} against {theirs:.0f} ({ratio:.1f}×)"
 
 
-def row(title, latencies, drags, plays):
+def row(title, latencies, drags, plays, grips):
     ours, theirs, with_plots, *_ = *latencies, None
     cells = [versus(ours, theirs, lower_is_better=True), versus(*drags), versus(*plays)]
     cells.append(versus(ours, with_plots, lower_is_better=True))
+    cells.append(f"{grips[0]:.0f}" if grips[0] else "–")
     print(f"| {title} | {' | '.join(cells)} |", flush=True)
 
 
@@ -107,8 +109,8 @@ def reference_rows(server):
 
 def main(wanted, every_control):
     controls, floors = {}, []
-    print("| lab | to pixels, ms | drag, frames/s | play, frames/s | ms, peer with `plots` |")
-    print("| --- " * 5 + "|")
+    print("| lab | to pixels, ms | drag, frames/s | play, frames/s |", end=" ")
+    print("ms, peer with `plots` | drag in the picture |\n" + "| --- " * 6 + "|")
     with jupyterlab(browser=None) as server, tempfile.TemporaryDirectory() as folder:
         if not wanted or "reference" in wanted:
             reference_rows(server)

@@ -3,6 +3,9 @@
   const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
   const paint = () => new Promise(requestAnimationFrame);
 
+  const pointer = (target, type, clientX, clientY) => target.dispatchEvent(
+    new PointerEvent(type, { bubbles: true, isPrimary: true, pointerId: 1, clientX, clientY }));
+
   // Calls `seen` for each new picture in root or, if it has no picture, each new label.
   function watch(root, seen) {
     const label = root.querySelector(".floor-label");
@@ -37,11 +40,11 @@
         menu.dispatchEvent(new Event("change", { bubbles: true }));
       };
     }
-    if (control.matches(".mlcourse-clicks")) {
+    if (control.matches(".mlcourse-touch")) {
       return (across) => {
         const picture = root.querySelector(".mlcourse-picture"), box = picture.getBoundingClientRect();
-        const clientX = box.left + across * box.width, clientY = box.top + (0.3 + 0.04 * turn++) * box.height;
-        picture.dispatchEvent(new MouseEvent("click", { clientX, clientY }));
+        const at = [box.left + across * box.width, box.top + (0.3 + 0.04 * turn++) * box.height];
+        for (const type of ["pointerdown", "pointerup"]) pointer(picture, type, ...at);
       };
     }
     return () => (control.querySelector("input") ?? control).click();
@@ -78,18 +81,57 @@
     return (1000 * (times.length - 1)) / (times.at(-1) - times[0]);
   };
 
-  window.dragRate = async (root, control, seconds) => {
-    const handle = control.querySelector(".noUi-handle");
+  // Takes hold of a slider. Returns a function that sends a mouse event at a share of its track.
+  function grab(control) {
+    const handle = control.querySelector(".noUi-handle"), box = handle.getBoundingClientRect();
     const track = control.querySelector(".noUi-base").getBoundingClientRect();
-    const mouse = (type, clientX) =>
-      handle.dispatchEvent(new MouseEvent(type, { bubbles: true, buttons: 1, clientX, clientY: track.y }));
-    const box = handle.getBoundingClientRect();
-    mouse("mousedown", box.x + box.width / 2);
-    // From end to end in five steps, so that even a short slider has a new value at each refresh.
-    const rate = await frameRate(root, seconds, (i) =>
-      mouse("mousemove", track.x + (track.width * Math.abs((i % 10) - 5)) / 5));
-    mouse("mouseup", track.x);
+    const mouse = (type, share) => handle.dispatchEvent(
+      new MouseEvent(type, { bubbles: true, buttons: 1, clientX: track.x + share * track.width, clientY: track.y }));
+    mouse("mousedown", (box.x + box.width / 2 - track.x) / track.width);
+    return mouse;
+  }
+
+  // From end to end in five steps, so that even a short slider has a new value at each refresh.
+  const toAndFro = (i) => Math.abs((i % 10) - 5) / 5;
+
+  window.dragRate = async (root, control, seconds) => {
+    const mouse = grab(control);
+    const rate = await frameRate(root, seconds, (i) => mouse("mousemove", toAndFro(i)));
+    mouse("mouseup", 0);
     await sleep(600);
+    return rate;
+  };
+
+  // From letting go in full motion: the time to the last new picture, and to a sharp one.
+  window.letGo = async (root, control) => {
+    const mouse = grab(control), ms = {};
+    await frameRate(root, 0.7, (i) => mouse("mousemove", toAndFro(i)));
+    mouse("mousemove", 0.3);
+    mouse("mouseup", 0.3);
+    const start = performance.now();
+    const observer = watch(root, () => {
+      const isDraft = root.querySelector("[data-draft]");
+      if (isDraft || !ms.last) ms.last = performance.now() - start;
+      if (!isDraft) ms.sharp ??= performance.now() - start;
+    });
+    await sleep(1200);
+    observer.disconnect();
+    return ms;
+  };
+
+  // The first thing that can be dragged in the picture, round in a circle.
+  window.gripRate = async (root, seconds) => {
+    button(root, "Reset").click();
+    await sleep(800);
+    const grip = root.querySelector(".mlcourse-grip");
+    if (!grip) return null;
+    const { x, y, width } = grip.getBoundingClientRect(), [left, top] = [x + width / 2, y + width / 2];
+    pointer(grip, "pointerdown", left, top);
+    const rate = await frameRate(root, seconds, (i) =>
+      pointer(grip, "pointermove", left + 30 * Math.cos(i / 5), top + 30 * Math.sin(i / 5)));
+    pointer(grip, "pointerup", left, top);
+    button(root, "Reset").click();
+    await sleep(800);
     return rate;
   };
 
@@ -129,7 +171,7 @@
 
   window.everyControl = async (root, turn) => {
     const times = {};
-    const controls = ".mlcourse-controls > :not(.mlcourse-switch, .mlcourse-picker), .mlcourse-timeline > .widget-slider";
+    const controls = ".widget-slider, .mlcourse-grid :is(.widget-dropdown, .widget-checkbox), .mlcourse-touch";
     for (const control of root.querySelectorAll(controls)) {
       times[control.innerText.split("\n")[0].trim().slice(0, 24)] = await latencies(root, control, 5, 5 * turn);
       button(root, "Reset").click();
@@ -139,7 +181,7 @@
   };
 
   window.playRate = async (root) => {
-    const play = root.querySelector(".mlcourse-timeline button:nth-child(3), .widget-play button");
+    const play = root.querySelector(".mlcourse-play, .widget-play button");
     if (!play) return null;
     button(root, "Reset")?.click();
     await sleep(300);

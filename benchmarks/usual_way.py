@@ -30,9 +30,9 @@ def use_stock_artists(axes):
         elif isinstance(artist, Key):
             axes.legend(loc="lower center", bbox_to_anchor=(0.5, 0.97), ncols=9, frameon=False)
         elif isinstance(artist, Bitmap):
-            place = dict(extent=artist.extent, origin="lower", aspect=axes.get_aspect())
+            place = dict(extent=artist.extent, origin="upper", aspect=axes.get_aspect())
             method = "bilinear" if artist.smooth else "nearest"
-            axes.imshow(artist.image.convert("RGB"), interpolation=method, **place)
+            axes.imshow(artist.colours, interpolation=method, **place)
         else:
             continue
         artist.remove()

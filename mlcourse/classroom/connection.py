@@ -11,6 +11,8 @@ from typing import Any
 
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 
+from .saving import before_saving
+
 NOTICEABLE_SECONDS = 0.25
 
 
@@ -75,5 +77,6 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(server: Any) -> None:
     """Use it under a plain `jupyter lab` too, unless the server has a special connection."""
+    server.contents_manager.register_pre_save_hook(before_saving)
     if server.kernel_websocket_connection_class is ZMQChannelsWebsocketConnection:
         server.web_app.settings["kernel_websocket_connection_class"] = PromptConnection

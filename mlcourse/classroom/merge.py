@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from .editions import MARK, Trace, answers_in, digest
 from .needs import Cells, keep_helpers_first, supply
+from .saving import put_to_sleep
 
 ALIKE = 18  # the most that two sketches differ by, if one text is an edit of the other
 REWRITTEN = 24  # beyond this, little of the lesson's text is left in a cell
@@ -55,6 +56,7 @@ def merge(
     if order != sorted(order):
         notes.append("You had moved some of the lesson's cells. They are in its order again.")
     cells = [cell for slot in slots.values() for cell in slot]
+    put_to_sleep({"cells": carried})
     keep_helpers_first(cells, carried)
     for name in supply(cells, carried, mine.cells):
         notes.append(f"Your code uses {name}, which this edition no longer has.")

@@ -11,12 +11,7 @@ body { --jp-content-font-size1: 24px; --jp-code-font-size: 20px; }
 .jp-Cell { width: min(96vw, 146vh); margin: auto !important; }
 .jp-Cell:has(mjx-container[display]) { width: 96vw; --jp-content-font-size1: 21px; }
 .mlcourse-switch { display: none !important; }
-.mlcourse.mlcourse {
-  max-width: none;
-  --mlcourse-type: 18px;
-  --jp-widgets-font-size: 18px;
-  --jp-widgets-inline-height: 32px;
-}
+.jp-Cell { --mlcourse-type: 17px; --mlcourse-width: none; }
 </style>"""
 
 

@@ -3,6 +3,7 @@
 They run in this process, so that the token is on no command line for other users to see.
 """
 
+import os
 import secrets
 import socket
 import tempfile
@@ -18,6 +19,8 @@ from .projector import for_projector
 lazy from .presenter import Presenter
 
 CONNECTION = "mlcourse.classroom.connection.PromptConnection"  # Voilà loads no extensions
+# No news prompt. And it saves often, because one Ctrl+C stops the server.
+DEFAULTS = Path(__file__).parent / "config"
 
 
 def announce(ip: str, port: int | None, page: str) -> tuple[int, str, str]:
@@ -44,12 +47,15 @@ def start_jupyterlab(folder: Path, ip: str, port: int | None, browser: bool) -> 
         "ServerApp.port": port,
         "ServerApp.port_retries": 0,
         "ServerApp.allow_root": True,  # as in a container, where there is no other user
+        "ServerApp.answer_yes": True,
         "ServerApp.log_level": "WARN",
         "ServerApp.open_browser": browser,
         "IdentityProvider.token": token,
         "LabApp.default_url": f"/{page}",
         "LabApp.open_browser": browser,
     }
+    paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(DEFAULTS)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     LabApp.launch_instance([f"--{name}={value}" for name, value in settings.items()])
 
 

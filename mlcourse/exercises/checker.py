@@ -43,6 +43,10 @@ class Result:
     def __repr__(self) -> str:
         return f"{LOOKS[self.verdict][0]} {self.name}: {self.message}\n{self.example}".strip()
 
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, str]]:
+        """After Run All, JupyterLab points to the answers whose output is marked as failed."""
+        return {}, {"mlcourse_verdict": self.verdict}
+
     def _repr_html_(self) -> str:
         mark, colour = LOOKS[self.verdict]
         example = f"<pre>{html.escape(self.example)}</pre>" if self.example else ""

@@ -55,10 +55,10 @@ class Switch(widgets.HBox):
         self.exercises = exercises
         (name,) = {exercise.counterpart.__module__ for exercise in exercises}
         self._original = sys.modules[name]
-        self.buttons, self.label = (
-            widgets.ToggleButtons(options=[COURSE, MINE]),
-            widgets.Label(),
-        )
+        own = " and ".join(f"my_{exercise.name}" for exercise in exercises)
+        tips = ["Run the package's own functions", f"Run {own}, as last checked"]
+        self.buttons = widgets.ToggleButtons(options=[COURSE, MINE], tooltips=tips)
+        self.label = widgets.Label()
         super().__init__([self.buttons, self.label], value=self._original)
         self.add_class("mlcourse-row").add_class("mlcourse-switch")
         self.buttons.observe(self.update, "value")
@@ -81,6 +81,9 @@ class Switch(widgets.HBox):
         else:
             self.label.value = "Running the course's code"
         self.value = module
+
+    def words(self, module: object) -> str:
+        return "" if module is self._original else str(self.label.value)
 
     @traitlets.observe("value")
     def _follow_reset(self, change: Any) -> None:

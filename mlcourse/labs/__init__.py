@@ -1,23 +1,16 @@
 """Live figures: controls, a timeline and a fast picture. Nothing here knows an algorithm."""
 
 from ..source import show_source
-from .clicks import Clicks, Points, clicks
 from .controls import choice, log_slider, slider, toggle
-from .lab import Lab, figure, lab
+from .decorators import figure, lab
+from .grips import draggable
+from .lab import Lab
+from .marks import Points, Strokes
 from .timeline import Timeline, timeline
+from .touch import Clicks, clicks, handles, pad, pointer
 
 __all__ = [
-    "Clicks",
-    "Lab",
-    "Points",
-    "Timeline",
-    "choice",
-    "clicks",
-    "figure",
-    "lab",
-    "log_slider",
-    "show_source",
-    "slider",
-    "timeline",
+    "Clicks", "Lab", "Points", "Strokes", "Timeline", "choice", "clicks", "draggable", "figure",
+    "handles", "lab", "log_slider", "pad", "pointer", "show_source", "slider", "timeline",
     "toggle",
-]
+]  # fmt: skip

@@ -1,25 +1,20 @@
 """The picture: a matplotlib figure that is kept, wiped and redrawn. It never uses pyplot."""
 
-import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import accumulate, pairwise
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 from PIL import Image
 
+from ..plots.night import NightRenderer
 from ..plots.style import course_style
+from .grips import Place
 from .panel import Panel
+from .room import Room, plan_for
 from .watch import Watch
-
-WIDTH = 900  # on the page, in CSS pixels, of which 100 make an inch of the figure
-DPI = 150  # finer than the page, so that it stays sharp on a projector
-SLIDE_DPI = 300
 
 
 class Canvas:
@@ -29,8 +24,22 @@ class Canvas:
 
     def __init__(self, widths: Sequence[float], height: int) -> None:
         self.widths, self.height = widths, height
-        self._shown: list[tuple[Bbox, Any]] = []  # where each panel's data is on screen
+        self.plan = plan_for(Room(), widths, height)
+        self.places: list[Place] = []  # of the panels, in the last frame that was drawn
         self._build()
+
+    def can_rearrange_for(self, room: Room) -> bool:
+        """A colorbar or a twin axis would not follow its panel into another row."""
+        return (
+            not self._altered or plan_for(room, self.widths, self.height).rows == self.plan.rows
+        )
+
+    def fit(self, room: Room) -> bool:
+        """Lay the figure out for this room. Returns whether that changes anything."""
+        before, self.plan = self.plan, plan_for(room, self.widths, self.height)
+        if self.plan != before:
+            self._arrange(move_cells=self.plan.rows != before.rows)
+        return self.plan != before
 
     @contextmanager
     def frame(self) -> Iterator[list[Axes]]:
@@ -47,60 +56,64 @@ class Canvas:
                     yield axes
             finally:
                 self._altered = self._needs_new_figure()
-            self._render()
+            self.render()
 
     def is_blank(self) -> bool:
         """Whether no panel has been given data or limits."""
         return all(p.axes.get_autoscale_on() and not p.axes.has_data() for p in self.panels)
 
-    def encode(self, kind: str) -> bytes:
-        """The last frame as a "JPEG", which is quick to make, or as a lossless "PNG"."""
-        size, file = self.pixels.shape[1::-1], io.BytesIO()
-        image = Image.frombuffer("RGBX", size, self.pixels, "raw", "RGBX", 0, 1)
-        if kind == "JPEG":
-            image.save(file, kind, quality=88)
-        else:
-            image.convert("RGB").save(file, kind)
-        return file.getvalue()
+    @property
+    def pixels(self) -> np.ndarray:
+        """RGBA. It is a view, which holds until the next frame."""
+        return np.asarray(self._renderer.buffer_rgba())
 
-    def white(self) -> bytes:
-        """An empty JPEG, for a lab that fails before it has drawn anything."""
-        file = io.BytesIO()
-        Image.new("RGB", (WIDTH, self.height), "white").save(file, "JPEG")
-        return file.getvalue()
+    @property
+    def image(self) -> Image.Image:
+        return Image.frombuffer(
+            "RGBX", self.pixels.shape[1::-1], self.pixels, "raw", "RGBX", 0, 1
+        )
 
-    def slide(self) -> bytes:
-        """The last frame as a sharp PNG."""
-        file = io.BytesIO()
-        with course_style():
-            self.figure.savefig(file, format="png", dpi=SLIDE_DPI)
-        return file.getvalue()
+    def place_of(self, axes: Axes) -> Place:
+        for panel, place in zip(self.panels, self.places, strict=True):
+            if panel.axes is axes:
+                return place
+        return self._measure(axes)  # an inset or a twin
 
-    def locate(self, panel: int, across: float, up: float) -> tuple[float, float] | None:
-        """The data coordinates at these fractions of the picture, if they are in the panel."""
-        pixel = self.figure.transFigure.transform((across, up))
-        if not self._shown or not self._shown[panel][0].contains(*pixel):
-            return None
-        horizontal, vertical = self._shown[panel][1].inverted().transform(pixel)
-        return float(horizontal), float(vertical)
+    def _measure(self, axes: Axes) -> Place:
+        return Place(axes.bbox.frozen(), axes.transData.frozen(), self.plan.pixels)
 
     @course_style()
     def _build(self) -> None:
-        self.figure = Figure((WIDTH / 100, self.height / 100), dpi=DPI)
-        self._agg = FigureCanvasAgg(self.figure)
-        places = self.figure.add_gridspec(1, len(self.widths), width_ratios=self.widths)
-        edges = [edge / sum(self.widths) for edge in accumulate([0, *self.widths])]
-        self.panels = [
-            Panel(self.figure, places[i], *strip) for i, strip in enumerate(pairwise(edges))
-        ]
+        self.figure = Figure()
+        FigureCanvasAgg(self.figure)
+        self.panels = [Panel(self.figure) for _ in self.widths]
         self._watch, self._altered = Watch(), False
+        self._arrange(move_cells=True)
 
-    def _render(self) -> None:
-        renderer = self._agg.get_renderer()
+    def _arrange(self, move_cells: bool) -> None:
+        (width, height), dpi, rows, dark = self.plan
+        self.figure.set_dpi(dpi)
+        self.figure.set_size_inches(width / dpi, height / dpi)
+        self._renderer = (NightRenderer if dark else RendererAgg)(width, height, dpi)
+        # The grid is for matplotlib's own layout, which only an altered figure needs.
+        shares = [right - left for left, _, right, _ in max(rows, key=len)]
+        grid = self.figure.add_gridspec(len(rows), len(shares), width_ratios=shares)
+        panels = iter(self.panels)
+        for i, row in enumerate(rows):
+            for (j, box), panel in zip(enumerate(row), panels, strict=False):
+                if move_cells:
+                    panel.axes.set_subplotspec(grid[i, j] if len(row) > 1 else grid[i, :])
+                panel.move_to(box)
+
+    @course_style()
+    def render(self) -> None:
+        """Turn what the axes hold into `pixels`."""
+        renderer = self._renderer
         if self._altered:
             self.figure.subplots_adjust()  # the layout measures from the panels' usual places
             self.figure.set_layout_engine("tight")
-            self._agg.draw()
+            renderer.clear()
+            self.figure.draw(renderer)
         else:
             for panel in self.panels:
                 panel.refresh_background(renderer)
@@ -108,8 +121,7 @@ class Canvas:
                 panel.restore_background(renderer)
             for panel in self.panels:
                 panel.draw_contents(renderer)
-        self.pixels = np.asarray(renderer.buffer_rgba())  # a view, until the next frame
-        self._shown = [(p.axes.bbox.frozen(), p.axes.transData.frozen()) for p in self.panels]
+        self.places = [self._measure(panel.axes) for panel in self.panels]
 
     def _needs_new_figure(self) -> bool:
         """Whether it holds what wiping cannot undo: a colorbar, a twin axis, dates, ..."""

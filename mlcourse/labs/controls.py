@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import ipywidgets as widgets
 import traitlets
 
 from ..errors import InputError
-from .internals import reopen, values_of
+from .internals import reopen
 
 # Ten round numbers to a decade, each about 1.26 times the one before.
 LOG_STOPS = (1, 1.25, 1.6, 2, 2.5, 3.2, 4, 5, 6.3, 8)
@@ -87,8 +87,10 @@ def toggle(value: bool = False, label: str = "") -> widgets.Widget:
     return widgets.Checkbox(value, description=label, indent=False)
 
 
-def button(text: str, action: Callable[[], object], icon: str = "") -> widgets.Button:
-    made = widgets.Button(description=text, icon=icon)
+def button(
+    text: str, action: Callable[[], object], icon: str = "", tip: str = ""
+) -> widgets.Button:
+    made = widgets.Button(description=text, icon=icon, tooltip=tip or text)
     made.on_click(lambda _: action())
     return made
 
@@ -118,19 +120,6 @@ def hand_to_page(slider: widgets.Widget) -> None:
     slider.add_class(f"mlcourse-slider-{slider.model_id}")
     if slider.continuous_update:
         slider.add_class("mlcourse-continuous").continuous_update = False
-
-
-def require_setting(name: str, control: widgets.Widget, value: Any) -> None:
-    """Refuse a value that the control would clamp, round or reject."""
-    if hasattr(control, "min") and isinstance(value, Real):
-        low, high = control.min, control.max
-        if hasattr(control, "base"):  # the ends of a FloatLogSlider are exponents
-            low, high = control.base**low, control.base**high
-        if not low <= value <= high or (isinstance(control.value, int) and value % 1):
-            raise InputError(f"{name} runs from {low} to {high}, not {value}.")
-    selects_one = isinstance(getattr(control, "index", None), int)
-    if selects_one and value not in (values := values_of(control)):
-        raise InputError(f"{name} cannot be set to {value!r}. Its values are {values}.")
 
 
 def parts_of(*wholes: widgets.Widget) -> Iterator[widgets.Widget]:

@@ -2,16 +2,17 @@
 
 import traceback
 import warnings
-from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from matplotlib.axes import Axes
+from PIL import Image
 from threadpoolctl import ThreadpoolController
 
 from ..errors import InputError
 from .canvas import Canvas
+from .encoding import sharp
 from .no_pyplot import refusing_pyplot
 
 DEVELOPERS_ONLY = (DeprecationWarning, PendingDeprecationWarning, ResourceWarning)
@@ -35,13 +36,10 @@ class Frame:
             return str(self.error)
         return f"{type(self.error).__name__}: {self.error}"
 
-    def for_browser(self, number: int, next_in: float | None) -> dict[str, Any]:
+    def for_browser(self) -> dict[str, Any]:
         # An InputError already says what to change, so it is a hint and needs no traceback.
         is_bug = self.error is not None and not isinstance(self.error, InputError)
         return {
-            "number": number,
-            "next_in": next_in,
-            "image": "data:image/jpeg;base64," + b64encode(self.image).decode(),
             "readout": self.readout,
             "message": self.message,
             "traceback": "".join(traceback.format_exception(self.error)) if is_bug else "",
@@ -63,7 +61,8 @@ def draw_frame(canvas: Canvas, draw: Callable[[Sequence[Axes]], object], last: F
                         raise
                     hint = error  # show the points drawn so far, so that more can be clicked in
         except Exception as error:
-            return Frame(last.image or canvas.white(), error=error, stale=True)
+            image = last.image or sharp(Image.new("RGB", canvas.plan.pixels, "white"))
+            return Frame(image, error=error, stale=True)
     shown = [w.message for w in caught if not issubclass(w.category, DEVELOPERS_ONLY)]
     text = "" if readout is None else str(readout)
-    return Frame(canvas.encode("JPEG"), text, tuple(shown), hint)
+    return Frame(sharp(canvas.image), text, tuple(shown), hint)

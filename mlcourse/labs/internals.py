@@ -1,4 +1,4 @@
-"""Every use of the private parts of ipywidgets in Python. Those in the page are in slider.js.
+"""Every use of the private parts of ipywidgets in Python. page/slider.js has the rest.
 
 tests/labs/test_internals.py fails if one changes.
 """
@@ -11,6 +11,10 @@ import ipywidgets as widgets
 def values_of(menu: widgets.Widget) -> list[Any]:
     """What a menu can give, whether its options are values, pairs or a dict."""
     return list(menu._options_values)
+
+
+def labels_of(menu: widgets.Widget) -> list[str]:
+    return list(menu._options_labels)
 
 
 def reopen(widget: widgets.Widget) -> None:

@@ -6,21 +6,27 @@ import time
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 
 from ..checks import require_count
 from ..errors import InputError
 from ..plots.internals import LOCK
-from . import registry
-from .canvas import WIDTH, Canvas
-from .clicks import Clicks
-from .controls import button, parts_of, prepare, require_setting
+from . import presets as named
+from .canvas import Canvas
+from .controls import button, parts_of, prepare
+from .encoding import lossless, sharp
 from .frame import Frame, draw_frame
+from .grips import Settings, collecting_grips
+from .hand import Hand
+from .layout import Declared, lay_out, ungrouped
+from .room import WIDTH, Room
 from .screen import Screen
+from .settings import in_words, require_setting
+from .slide import slide
 from .timeline import Timeline
 
 type Draw = Callable[..., object]
@@ -35,62 +41,57 @@ class Lab:
     def __init__(
         self,
         draw: Draw,
-        controls: Mapping[str, widgets.Widget],
+        declared: Declared,
         panels: int | Sequence[float] = 1,
-        presets: Mapping[str, Mapping[str, Any]] | None = None,
+        presets: Mapping[str, Settings] | None = None,
         height: int = 360,
         lines: int = 2,
     ) -> None:
         widths = [1] * panels if isinstance(panels, int) else panels
         for option, count in dict(panels=len(widths), height=height, lines=lines).items():
             require_count(f"The lab's option {option}", count)
-        self.draw, self.controls, self.presets = draw, dict(controls), dict(presets or {})
+        controls = dict(ungrouped(declared))
+        if len(controls) < len(ungrouped(declared)):
+            raise InputError("Two groups have a control of the same name.")
+        self.draw, self.controls, self.presets = draw, controls, dict(presets or {})
         self.name = draw.__name__
         self.alt = " ".join((draw.__doc__ or self.name.replace("_", " ")).split())
         self.canvas = Canvas(widths, height)
         self.timeline = next((c for c in controls.values() if isinstance(c, Timeline)), None)
-        self._clicks = [c for c in controls.values() if isinstance(c, Clicks)]
+        self.hand = Hand(controls, self.canvas, self._move)
         self._arguments = list(inspect.signature(draw).parameters)[len(self.canvas.widths) :]
         trained_on = [] if self.timeline is None else self.timeline.inputs
         self._check_controls(trained_on)
         if self.timeline is not None:
             self.timeline.forget()  # it may come from a lab that ran on other values
         self._training_controls = [controls[name] for name in trained_on]
-        self.defaults = {
-            name: control.value
-            for name, control in controls.items()
-            if not getattr(control, "outlasts_reset", False)
-        }
+        self.defaults = named.defaults_of(controls)
         self.frames_drawn, self._outdated, self._holding = 0, True, False
         self.frame = Frame(image=b"")
-        setup = dict(name=self.name, alt=self.alt, width=WIDTH, height=height, lines=lines)
-        self.screen = Screen(setup=setup | {"clickable": bool(self._clicks)})
+        self._room, self._fault = Room(), list[Exception]()
+        self.screen = Screen(setup=dict(name=self.name, alt=self.alt, lines=lines))
         self.screen.on_msg(self._on_message)
-        self.widget = self._lay_out()
+        self.widget = lay_out(declared, self._buttons() if controls else [], self.screen)
         self._refresh()
         for control in controls.values():
             control.observe(self._on_change, self._watched_traits(control))
 
     def set(self, **values: Any) -> None:
         """Move these controls, then draw once. A timeline's value is a step number."""
-        self._check_values(values)
-        with self._holding_frames():
-            # The timeline goes last, because other controls may send it back to step 0.
-            for name in sorted(values, key=lambda name: self.controls[name] is self.timeline):
-                self.controls[name].value = values[name]
+        self._move(values)
         self._refresh()
 
     def choose(self, preset: str) -> None:
         """Apply a preset. The controls that it does not name go back to their defaults."""
-        usual = {
-            name: value
-            for name, value in self.defaults.items()
-            if not getattr(self.controls[name], "outlasts_presets", False)
-        }
-        self._stop_and_set({**usual, **self.presets[preset]})
+        self._stop_and_set(named.completed(self.presets[preset], self.defaults, self.controls))
 
     def reset(self) -> None:
         self._stop_and_set(self.defaults)
+
+    def caption(self) -> str:
+        """The settings and the step, in words."""
+        values = {name: control.value for name, control in self.controls.items()}
+        return " · ".join(in_words(self.controls, values))
 
     def close(self) -> None:
         """Stop, and free the widgets. The controls stay: another lab may share them."""
@@ -113,9 +114,9 @@ class Lab:
         with LOCK:
             bundle = self.widget._repr_mimebundle_() | {"text/plain": repr(self)}
             if not self.frame.stale:
-                bundle["image/png"] = b64encode(self.canvas.encode("PNG")).decode()
+                bundle["image/png"] = b64encode(lossless(self.canvas.image)).decode()
         about = {"width": WIDTH, "alt": self.alt, "readout": self.frame.readout}
-        return bundle, {"image/png": about}
+        return bundle, {"image/png": about, "mlcourse": "lab" if self.controls else "figure"}
 
     @contextmanager
     def _holding_frames(self) -> Iterator[None]:
@@ -127,12 +128,19 @@ class Lab:
             finally:
                 self._holding = before
 
-    def _stop_and_set(self, values: Mapping[str, Any]) -> None:
+    def _move(self, values: Settings) -> None:
+        self._check_values(values)
+        with self._holding_frames():
+            # The timeline goes last, because other controls may send it back to step 0.
+            for name in sorted(values, key=lambda name: self.controls[name] is self.timeline):
+                self.controls[name].value = values[name]
+
+    def _stop_and_set(self, values: Settings) -> None:
         if self.timeline is not None:
             with self._holding_frames():
                 self.timeline.playing = False
-        for control in self._clicks:
-            control.choose_first_class()
+        for control in self.hand.touched.values():
+            control.start_afresh()
         self.set(**values)
 
     def _on_change(self, change: Any) -> None:
@@ -160,15 +168,47 @@ class Lab:
         with self._holding_frames():
             if not self._outdated:
                 return
-            self.frame = draw_frame(self.canvas, partial(self._draw, seconds), self.frame)
-            self.frames_drawn += 1
-            next_in = None if self.timeline is None else self.timeline.next_frame_in()
-            self._outdated, self._drawn_at = False, time.monotonic()
-            self.screen.frame = self.frame.for_browser(self.frames_drawn, next_in)
-            if self.timeline is not None:  # after the picture, which must not wait for it
-                self.timeline.show_position()
+            with collecting_grips() as self.hand.declared:
+                self.frame = draw_frame(self.canvas, partial(self._draw, seconds), self.frame)
+            self._outdated = False
+            self._show()
+
+    def _fit(self, room: Room) -> None:
+        """If it can, without calling the function again: its variables may have changed."""
+        self._room = room
+        if not self.canvas.can_rearrange_for(room):
+            if self.controls:
+                self._outdated = True
+            else:
+                room = Room(dark=room.dark)
+        if self.canvas.fit(room) and not (self._outdated or self.frame.stale):
+            self.canvas.render()
+            self.frame = replace(self.frame, image=sharp(self.canvas.image))
+            self._show()
+
+    def _show(self) -> None:
+        if not self.frame.stale:
+            self.hand.find_targets()
+        self.frames_drawn += 1
+        self._drawn_at = time.monotonic()
+        next_in = None if self.timeline is None else self.timeline.next_frame_in()
+        preset = named.current(self.presets, self.defaults, self.controls)
+        self.screen.show(
+            self.frame,
+            self.canvas.image,
+            number=self.frames_drawn,
+            next_in=next_in,
+            size=self.canvas.plan.pixels,
+            room=vars(self._room),
+            preset=None if preset is None else list(self.presets).index(preset),
+            **self.hand.targets,
+        )
+        if self.timeline is not None:  # after the picture, which must not wait for it
+            self.timeline.show_position()
 
     def _draw(self, seconds: float, axes: Sequence[Any]) -> object:
+        if self._fault:
+            raise self._fault.pop()
         self.values = {name: control.value for name, control in self.controls.items()}
         for name, control in self.controls.items():
             if isinstance(control.value, InputError):  # the control has no usable value now
@@ -179,17 +219,31 @@ class Lab:
         return self.draw(*axes, **given)
 
     def _on_message(self, _: Screen, message: dict[str, Any], __: object) -> None:
-        with self._holding_frames():
-            if "click" in message:
-                for control in self._clicks:
-                    if point := self.canvas.locate(control.panel, *message["click"]):
-                        control.add(*point)
-            elif "save" in message:
-                self.screen.send({}, [self.canvas.slide()])
-            elif self.timeline is not None and message["tick"] == self.frames_drawn:
-                self.timeline.advance()
-                self._outdated = True
-            self._refresh(TRAINING_SECONDS)
+        with LOCK:
+            with self._holding_frames():
+                self._answer(**message)
+            if self._outdated and message["do"] == "drag":
+                self._refresh_soon()
+            else:
+                self._refresh(TRAINING_SECONDS)
+
+    def _answer(self, do: str, **given: Any) -> None:
+        match do:
+            case "click" | "point" | "drag" | "remove" | "stroke":
+                try:
+                    getattr(self.hand, do)(**given)
+                except Exception as error:  # in a `move` of the lab's, so its frame shows it
+                    self._fault, self._outdated = [error], True
+            case "sharpen" | "probe" | "allow":
+                getattr(self.screen, do)(**given)
+            case "fit":
+                self._fit(Room(**given))
+            case "save":
+                self.screen.send({"saved": True}, [slide(self.canvas.figure, self.caption())])
+            case "tick" if self.timeline is not None and given["after"] == self.frames_drawn:
+                if self.screen.frame["next_in"] is not None:
+                    self.timeline.advance()
+                    self._outdated = True
 
     def _watched_traits(self, control: widgets.Widget) -> list[str]:
         return ["value", "playing"] if control is self.timeline else ["value"]
@@ -210,59 +264,16 @@ class Lab:
         for values in self.presets.values():
             self._check_values(values)
 
-    def _check_values(self, values: Mapping[str, Any]) -> None:
+    def _check_values(self, values: Settings) -> None:
         for name, value in values.items():
             if name not in self.controls:
                 raise InputError(f"There is no control {name!r}, only {list(self.controls)}.")
             require_setting(name, self.controls[name], value)
 
-    def _lay_out(self) -> widgets.Widget:
-        if not self.controls:
-            return (
-                widgets.VBox([self.screen]).add_class("mlcourse").add_class("mlcourse-figure")
-            )
-        buttons = [button(name, partial(self.choose, name)) for name in self.presets]
-        buttons.append(button("Reset", self.reset, "undo"))
-        others = [c for c in self.controls.values() if c is not self.timeline]
-        rows = [
-            widgets.HBox(buttons).add_class("mlcourse-presets"),
-            widgets.Box(others).add_class("mlcourse-controls"),
-            *([] if self.timeline is None else [self.timeline]),
-        ]
-        for row in rows:  # until controls.js has taken charge of their keys
-            row.layout.visibility = "hidden"
-        return (
-            widgets.VBox([*rows, self.screen]).add_class("mlcourse").add_class("mlcourse-lab")
-        )
+    def _buttons(self) -> list[widgets.Button]:
+        def button_for(name: str) -> widgets.Button:
+            tip = ", ".join(in_words(self.controls, self.presets[name])) or "The defaults"
+            return button(name, partial(self.choose, name), tip=tip)
 
-
-def lab(
-    *,
-    panels: int | Sequence[float] = 1,
-    presets: Mapping[str, Mapping[str, Any]] | None = None,
-    height: int = 360,
-    lines: int = 2,
-    **controls: widgets.Widget,
-) -> Callable[[Draw], Lab]:
-    """Turn a function that draws into a live figure, and show it.
-
-    The function takes an Axes for each panel, then the controls by name. The text that it
-    returns is the readout, which has room for so many `lines`; its docstring is the alt text.
-    `panels` is a count, or a list of relative widths. `presets` maps a name to control values.
-    """
-
-    def show(draw: Draw) -> Lab:
-        with LOCK:
-            made = Lab(draw, controls, panels, presets, height, lines)
-            registry.register(made)
-        display(made)
-        return made
-
-    return show
-
-
-def figure(
-    *, panels: int | Sequence[float] = 1, height: int = 320, lines: int = 1
-) -> Callable[[Draw], Lab]:
-    """A still picture in the style of the labs: a lab with no controls."""
-    return lab(panels=panels, height=height, lines=lines)
+        reset = button("Reset", self.reset, "undo", "Put everything back as it was at first")
+        return [*map(button_for, self.presets), reset]

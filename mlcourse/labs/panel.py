@@ -1,7 +1,5 @@
 """One Axes, kept between frames. Its ticks and labels are drawn only when they change."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
@@ -11,6 +9,8 @@ from matplotlib.ticker import AutoLocator, FixedLocator, ScalarFormatter
 from matplotlib.transforms import Bbox
 
 from ..plots.internals import trim_for_speed
+from .heading import fit_heading
+from .room import Box
 
 # Left, bottom, right and top, in inches. They are fixed so that nothing jumps during a drag.
 MARGINS = (0.72, 0.52, 0.16, 0.52)
@@ -18,16 +18,18 @@ BARE_MARGINS = (0.08, 0.08, 0.08, 0.52)  # for a diagram, which has no ticks or 
 
 
 class Panel:
-    def __init__(self, figure: Figure, place: Any, left: float, right: float) -> None:
-        self.axes = figure.add_subplot(place)
+    def __init__(self, figure: Figure) -> None:
+        self.axes = figure.add_subplot()
         trim_for_speed(self.axes)
         self._figure = figure
-        width, height = figure.bbox.size
-        self.strip = Bbox.from_extents(round(left * width), 0, round(right * width), height)
         self._frame = {*self.axes.get_children()}
+        self._extra_left = self._extra_top = 0.0
+
+    def move_to(self, box: Box) -> None:
+        """Take this part of the figure, whose size may have changed."""
+        self.strip = Bbox((np.reshape(box, (2, 2)) * self._figure.bbox.size).round())
         self._look: object = None
         self._title: str | None = None
-        self._extra_left = 0.0
         self._box: object = None
         self._place(0)
 
@@ -51,6 +53,7 @@ class Panel:
         axes.set_autoscale_on(True)
         axes.set_aspect("auto", adjustable="box", anchor="C")
         axes.set_axis_on()
+        self._extra_top = 0
         self._place(0)
 
     def is_unusual(self) -> bool:
@@ -67,7 +70,8 @@ class Panel:
     def refresh_background(self, renderer: RendererAgg) -> None:
         """Lay the axes out and, unless the last frame's still fit, draw ticks and labels."""
         axes = self.axes
-        look: list[object] = [axes.axison, axes.get_xlim(), axes.get_ylim()]
+        self._extra_top = fit_heading(axes, self.strip, self._figure.dpi, self._extra_top > 0)
+        look: list[object] = [axes.axison, axes.get_xlim(), axes.get_ylim(), self._extra_top]
         look += [axes.get_aspect(), axes.get_adjustable(), axes.get_anchor()]
         for axis in (axes.xaxis, axes.yaxis):
             look += [axis.get_label_text(), axis.get_scale(), fixed_ticks(axis)]
@@ -116,7 +120,7 @@ class Panel:
         margins = MARGINS if self.axes.axison else BARE_MARGINS
         left, bottom, right, top = (inches * self._figure.dpi for inches in margins)
         x0, y0, x1, y1 = self.strip.extents
-        box = (x0 + left + extra_left, y0 + bottom, x1 - right, y1 - top)
+        box = (x0 + left + extra_left, y0 + bottom, x1 - right, y1 - top - self._extra_top)
         if box != self._box:
             to_fractions = self._figure.transFigure.inverted()
             self.axes.set_position(Bbox.from_extents(*box).transformed(to_fractions))

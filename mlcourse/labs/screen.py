@@ -1,21 +1,48 @@
-"""The widget that shows a frame in the browser, and reports clicks back."""
+"""The widget that shows a frame in the browser, and reports back what is done to it."""
 
 from pathlib import Path
+from typing import Any
 
 import anywidget
 import traitlets
+from PIL import Image
 
-HERE = Path(__file__).parent
+from .encoding import draft
+from .frame import Frame
+
+PAGE = Path(__file__).parent / "page"
+SCRIPTS = ("elements", "slider", "controls", "link", "room", "grips", "hand", "screen")
+WATCHABLE_SECONDS = 0.2  # frames that play this slowly are worth sending sharp
 
 
 class Screen(anywidget.AnyWidget):
     # One module, since the page cannot import files from here.
-    _esm = "".join(
-        (HERE / f"{name}.js").read_text() for name in ("slider", "controls", "screen")
-    )
-    _css = (HERE / "lab.css").read_text()
+    _esm = "".join((PAGE / f"{name}.js").read_text() for name in SCRIPTS)
+    _css = "".join((PAGE / f"{name}.css").read_text() for name in ("lab", "screen"))
 
-    # What never changes: alt text, size, whether it takes clicks, lines for the readout.
+    # What never changes: its name, alt text, and lines for the readout.
     setup = traitlets.Dict().tag(sync=True)
     # The image and its text travel together, so they always agree.
     frame = traitlets.Dict().tag(sync=True)
+
+    budget: float | None = None  # the bytes that a slow link can carry for a frame
+    _sharp = b""
+
+    def show(self, frame: Frame, image: Image.Image, **details: Any) -> None:
+        """Over a slow link, send a draft. The page asks for the sharp one when it rests."""
+        self._sharp, can_wait = frame.image, (details["next_in"] or 0) >= WATCHABLE_SECONDS
+        share = (self.budget or len(frame.image)) / len(frame.image)
+        is_draft = share < 0.7 and not (frame.stale or can_wait)
+        sent = draft(image, share) if is_draft else frame.image
+        picture = {"image": sent, "draft": is_draft, "bytes": len(frame.image)}
+        self.frame = frame.for_browser() | details | picture
+
+    def sharpen(self) -> None:
+        self.frame = self.frame | {"image": self._sharp, "draft": False}
+
+    def probe(self, loaded: bool) -> None:
+        """The page times this with a picture and without, to learn the speed of the link."""
+        self.send({}, [self._sharp] if loaded else [])
+
+    def allow(self, budget: float | None) -> None:
+        self.budget = budget

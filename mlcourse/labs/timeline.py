@@ -14,6 +14,7 @@ from ..errors import InputError
 from .controls import button
 
 FRAMES_PER_SECOND = 60  # beyond this, playing covers several steps in each frame
+TIPS = {"Play": "Play from here or, at the end, from the start", "Pause": "Stop here"}
 
 
 class Timeline(widgets.HBox):
@@ -39,13 +40,14 @@ class Timeline(widgets.HBox):
         self._states: list[Any] = []
         self._run: Iterator[Any] | None = None
         self._last, self._shown = steps, 0
-        self._play = button("Play", self._toggle, "play")
+        self._play = button("Play", self._toggle, "play", TIPS["Play"])
+        self._play.add_class("mlcourse-play")
         self._scrubber = widgets.IntSlider(max=steps, description=label)
         parts = [
-            button("Start", lambda: self.go_to(0), "fast-backward"),
-            button("Back", lambda: self.go_to(self._position - 1), "step-backward"),
             self._play,
-            button("Next", lambda: self.go_to(self._position + 1), "step-forward"),
+            button("Start", lambda: self.go_to(0), "fast-backward", f"Go to {label} 0"),
+            button("Back", lambda: self._step(-1), "step-backward", f"One {label} back"),
+            button("Next", lambda: self._step(1), "step-forward", f"One {label} forward"),
             self._scrubber,
         ]
         super().__init__(parts, value=0 if restart else steps)
@@ -102,6 +104,15 @@ class Timeline(widgets.HBox):
             self.playing = False
             self._move(step)
 
+    def shows(self, step: int) -> bool:
+        return self._position == min(step, self._last)
+
+    def words(self, step: int) -> str:
+        return f"{self._scrubber.description} {min(step, self._last)}"
+
+    def _step(self, by: int) -> None:
+        self.go_to(self._position + by)
+
     @property
     def _position(self) -> int:
         return min(self.value, self._last)
@@ -125,6 +136,7 @@ class Timeline(widgets.HBox):
         with self._play.hold_sync():
             self._play.description = "Pause" if self.playing else "Play"
             self._play.icon = self._play.description.lower()
+            self._play.tooltip = TIPS[self._play.description]
 
 
 def timeline(

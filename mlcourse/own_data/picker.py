@@ -37,6 +37,10 @@ class Picker(widgets.HBox):
             close_tree(self.target)  # which is not among the children when clustering
         super().close()
 
+    def words(self, _: object) -> str:
+        target = "" if self.task == "cluster" else f" · target = {self.target.value}"
+        return f"features = {', '.join(self.features.value)}{target}"
+
     def _new_table(self, _: object) -> None:
         self._fill(list(self.features.value), self.target.value)
 

@@ -131,6 +131,6 @@ def choose_table(path: str | Path = EXAMPLE, **options: Any) -> Source:
     # A cell that is run again keeps its controls, so that the labs below it follow.
     cell = running_cell()[0] or object()
     source = _sources[cell] = _sources.get(cell) or Source()
-    display(source)
+    display(source, metadata={"mlcourse": "controls"})
     source.load(Path(path), **options)
     return source

@@ -163,5 +163,5 @@ def take_away(lab: Lab, make_model: Callable[..., Estimator]) -> Takeaway:
     if place in _takeaways:
         close_tree(_takeaways[place])
     shown = _takeaways[place] = Takeaway(lab, make_model)
-    display(shown)
+    display(shown, metadata={"mlcourse": "controls"})
     return shown

@@ -19,6 +19,7 @@ from matplotlib.transforms import Affine2D, Bbox, Transform
 from PIL import Image
 
 from ..algorithms.arrays import Labels
+from .night import NightRenderer, pixels_for
 from .style import MODEL, course_style
 
 ALIGN = {"left": 0.0, "bottom": 0.0, "center": 0.5, "right": 1.0, "top": 1.0}
@@ -79,10 +80,11 @@ class Words(Artist):
         weight: str,
         backing: bool,
         rise: float,
+        room: float | None,
     ) -> None:
         super().__init__()
         self.at, self.text, self.size, self.colour = at, text, size, colour
-        self.align, self.backing, self.rise = align, backing, rise
+        self.align, self.backing, self.rise, self.room = align, backing, rise, room
         self.path, self.width = outline(text, weight)
 
     def set_clip_path(self, path: Any, transform: Any = None) -> None:
@@ -90,8 +92,11 @@ class Words(Artist):
 
     def bounds(self, renderer: Any) -> tuple[float, float, float, float]:
         size = renderer.points_to_pixels(self.size)
-        width, height = size * self.width, size * CAPITAL_HEIGHT
         x, y = self.get_transform().transform(self.at).tolist()
+        if self.room and self.width:
+            end = self.get_transform().transform((self.at[0] + self.room, self.at[1]))[0]
+            size = min(size, abs(end - x) / self.width)
+        width, height = size * self.width, size * CAPITAL_HEIGHT
         y += renderer.points_to_pixels(self.rise)
         return (
             x - ALIGN[self.align[0]] * width,
@@ -107,7 +112,7 @@ class Words(Artist):
         left, bottom, width, height = self.bounds(renderer)
         if not math.isfinite(left + bottom):
             return
-        size = renderer.points_to_pixels(self.size)
+        size = height / CAPITAL_HEIGHT
         if self.backing and self.text:
             pad = size / 5
             box = placed(left - pad, bottom - pad, width + 2 * pad, height + 2 * pad)
@@ -116,26 +121,48 @@ class Words(Artist):
 
 
 KEY_SIZE = 10.5
+KEY_ROW = 1.4 * KEY_SIZE
 LINE_STYLE = "color linestyle linewidth alpha marker markersize mfc mec mew".split()  # noqa: SIM905
 STYLE_GETTERS = [getattr(Line2D, f"get_{name}") for name in LINE_STYLE]
 LISTS = (list, np.ndarray)
 
 
+type Entry = tuple[str, tuple[Any, ...]]  # a text, and its line's style
+
+
+def swatch_length(look: tuple[Any, ...]) -> float:
+    return 0.8 if look[LINE_STYLE.index("linestyle")] == "None" else 1.5
+
+
+@lru_cache(maxsize=64)
+def key_rows(entries: tuple[Entry, ...], room: float) -> list[tuple[Entry, ...]]:
+    """The entries, in rows that are at most `room` times as wide as the type is high."""
+    rows: list[tuple[Entry, ...]] = []
+    pen = math.inf
+    for text, look in entries:
+        width = swatch_length(look) + outline(text)[1] + 1.1
+        if not pen + width - 0.7 < room:
+            rows, pen = [*rows, ()], 0
+        rows[-1], pen = (*rows[-1], (text, look)), pen + width
+    return rows
+
+
 @lru_cache(maxsize=64)
 @course_style()
-def key_pixels(entries: tuple[tuple[str, tuple[Any, ...]], ...], dpi: float) -> Labels:
-    """A row of (text, line style) entries, drawn once and for all as RGBA."""
+def key_pixels(entries: tuple[Entry, ...], dpi: float, dark: bool) -> Labels:
+    """A row of entries, drawn once and for all as RGBA."""
     size, pen, parts = KEY_SIZE * dpi / 72, 0.0, []
-    for text, values in entries:
-        style = dict(zip(LINE_STYLE, values, strict=True))
+    for text, look in entries:
+        style = dict(zip(LINE_STYLE, look, strict=True))
         style["markersize"] = min(max(style["markersize"], 6), 9)
-        length = size * (0.8 if style["linestyle"] == "None" else 1.5)
+        length = size * swatch_length(look)
         swatch = Line2D(pen + length * np.array([0.1, 0.55, 1]), [0.7 * size] * 3, **style)
         swatch.set_markevery([1])
         path, width = outline(text)
         parts.append((swatch, path, pen + length + 0.3 * size))
         pen += length + size * (width + 1.1)
-    renderer = RendererAgg(max(int(pen - 0.7 * size), 1), int(1.4 * size), dpi)
+    kind = NightRenderer if dark else RendererAgg
+    renderer = kind(max(int(pen - 0.7 * size), 1), int(KEY_ROW * dpi / 72), dpi)
     for swatch, path, left in parts:
         swatch.draw(renderer)
         fill(renderer, path, placed(left, 0.33 * size, size, size), MODEL)
@@ -152,62 +179,87 @@ def look_of(line: Line2D) -> tuple[Any, ...]:
 
 
 class Key(Artist):
-    """A legend of everything that has a label, in one row above the axes."""
+    """A legend of everything that has a label, in a row above the axes, or in several."""
+
+    room = math.inf  # for a row, in points
+    leftmost = 0.0  # in pixels
+
+    def rows(self) -> list[tuple[Entry, ...]]:
+        assert isinstance(self.axes, Axes)
+        if self._names_more_than_lines():
+            labels = self.axes.get_legend_handles_labels()[1]
+            entries = dict.fromkeys(labels, ("", "-"))
+        else:
+            lines = filter(has_label, self.axes.lines)
+            entries = {str(line.get_label()): look_of(line) for line in lines}
+        return key_rows(tuple(entries.items()), self.room / KEY_SIZE)
 
     def get_window_extent(self, renderer: Any = None) -> Bbox:
-        if legend := self._stock_legend():
-            return legend.get_window_extent(renderer)
-        left, bottom, pixels = self._row_of_lines(renderer)
-        return Bbox.from_bounds(left, bottom, pixels.shape[1], pixels.shape[0])
+        if self._names_more_than_lines():
+            return self._stock_legend().get_window_extent(renderer)
+        images = self._images(renderer)
+        boxes = [Bbox.from_bounds(x, y, *pixels.shape[1::-1]) for x, y, pixels in images]
+        return Bbox.union(boxes) if boxes else Bbox.null()
 
     def draw(self, renderer: Any) -> None:
-        if legend := self._stock_legend():
-            legend.draw(renderer)
+        if self._names_more_than_lines():
+            self._stock_legend().draw(renderer)
         else:
-            renderer.draw_image(renderer.new_gc(), *self._row_of_lines(renderer))
+            for image in self._images(renderer):
+                renderer.draw_image(renderer.new_gc(), *image)
 
-    def _stock_legend(self) -> Legend | None:
-        """Matplotlib's own, if there is more to name than lines: a scatter, bars, a band."""
+    def _names_more_than_lines(self) -> bool:
+        """A scatter, bars or a band, which need matplotlib's own legend."""
         assert isinstance(self.axes, Axes)
         named = [*self.axes.collections, *self.axes.patches, *self.axes.containers]
-        if not any(map(has_label, named)):
-            return None
+        return any(map(has_label, named))
+
+    def _stock_legend(self) -> Legend:
+        assert isinstance(self.axes, Axes)
         handles, labels = self.axes.get_legend_handles_labels()
         place: dict[str, Any] = dict(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
         gaps: dict[str, Any] = dict(borderpad=0, borderaxespad=0.3, columnspacing=0.8)
         sizes: dict[str, Any] = dict(fontsize=KEY_SIZE, handlelength=1.3, handletextpad=0.3)
         labels = [label.replace("$", r"\$") for label in labels]
-        return Legend(self.axes, handles, labels, ncols=len(labels), **place, **gaps, **sizes)
+        place["ncols"] = math.ceil(len(labels) / len(self.rows()))
+        return Legend(self.axes, handles, labels, **place, **gaps, **sizes)
 
-    def _row_of_lines(self, renderer: Any) -> tuple[float, float, Labels]:
+    def _images(self, renderer: Any) -> list[tuple[float, float, Labels]]:
         assert isinstance(self.axes, Axes)
-        lines = filter(has_label, self.axes.lines)
-        entries = {str(line.get_label()): look_of(line) for line in lines}
-        pixels = key_pixels(tuple(entries.items()), renderer.dpi)
         left, _, right, top = self.axes.bbox.extents
-        width = pixels.shape[1]  # a row wider than the axes grows left, above the tick labels
-        left = min((left + right - width) / 2, right - width)
-        return round(left), round(top + renderer.points_to_pixels(2)), pixels
+        images, bottom = [], round(top + renderer.points_to_pixels(2))
+        for row in reversed(self.rows()):
+            pixels = key_pixels(row, renderer.dpi, isinstance(renderer, NightRenderer))
+            height, width = pixels.shape[:2]
+            # A row wider than the axes grows left, above the tick labels, if there is room.
+            start = min((left + right - width) / 2, max(right - width, self.leftmost))
+            images.append((round(start), bottom, pixels))
+            bottom += height
+        return images
 
 
 class Bitmap(Artist):
     """Rows of RGB bytes, the first row on top, stretched over a box in data coordinates."""
 
-    def __init__(self, colours: Labels, extent: Sequence[float], smooth: bool) -> None:
+    def __init__(
+        self, colours: Labels, extent: Sequence[float], smooth: bool, photo: bool = False
+    ) -> None:
         super().__init__()
-        self.image = Image.fromarray(colours[::-1]).convert("RGBX")  # X: always opaque
-        self.extent, self.smooth = extent, smooth
+        self.colours, self.extent, self.smooth = colours, extent, smooth
+        self.photo = photo  # it keeps its colours on a dark page
 
     def draw(self, renderer: Any) -> None:
+        colours = self.colours if self.photo else pixels_for(renderer, self.colours)
+        image = Image.fromarray(colours[::-1]).convert("RGBX")  # X: always opaque
         x0, x1, y0, y1 = self.extent
         corners = self.get_transform().transform([(x0, y0), (x1, y1)])
         (left, bottom), (right, top) = corners.round().astype(int)
         width, height = max(right - left, 1), max(top - bottom, 1)
         # Repeating a row is much quicker than blending one, so only every other is blended.
         if self.smooth:
-            rows = self.image.resize((width, height // 2 + 1), Image.Resampling.BILINEAR)
+            rows = image.resize((width, height // 2 + 1), Image.Resampling.BILINEAR)
         else:
-            rows = self.image.resize((width, self.image.height), Image.Resampling.NEAREST)
+            rows = image.resize((width, image.height), Image.Resampling.NEAREST)
         nearest_row = (2 * np.arange(height) + 1) * rows.height // (2 * height)
         context = renderer.new_gc()
         context.set_clip_rectangle(self.get_clip_box())

@@ -29,13 +29,15 @@ def write(
     bold: bool = False,
     backing: bool = False,
     rise: float = 0,
+    room: float | None = None,
 ) -> None:
     """One line of literal text, many times quicker than `axes.text`.
 
-    `backing` puts white behind it, and `rise` lifts it by so many points.
+    `backing` puts white behind it, and `rise` lifts it by so many points. It shrinks
+    where it would be wider than `room`, in the units of x.
     """
     weight = "bold" if bold else "normal"
-    axes.add_artist(Words((x, y), text, size, colour, (ha, va), weight, backing, rise))
+    axes.add_artist(Words((x, y), text, size, colour, (ha, va), weight, backing, rise, room))
 
 
 def shortened(text: str, room: int) -> str:
@@ -154,4 +156,6 @@ def image(axes: Axes, pixels: Array) -> None:
     height, width = colours.shape[:2]
     axes.set(xlim=(0, width), ylim=(0, height), aspect="equal")
     axes.set_axis_off()
-    axes.add_artist(Bitmap(colours, (0, width, 0, height), smooth=False))
+    axes.add_artist(
+        Bitmap(colours, (0, width, 0, height), smooth=False, photo=levels.ndim == 3)
+    )

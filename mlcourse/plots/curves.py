@@ -46,7 +46,12 @@ def residuals(axes: Axes, x: Array, y: Array, y_hat: Array, label: str | None = 
 def cost_curve(
     axes: Axes, costs: Sequence[float] | Array, steps: int, top: float, **style: Any
 ) -> None:
-    """The cost so far, on axes that stay fixed: a diverging curve leaves the frame."""
+    """The cost so far, on axes that stay fixed: a diverging curve leaves the frame.
+
+    `top` is doubled until the start fits.
+    """
+    while len(costs) and top < costs[0] < 1e100:
+        top *= 2
     axes.set(
         xlim=(-0.02 * steps, 1.02 * steps),
         ylim=(-0.02 * top, top),
@@ -60,19 +65,24 @@ def cost_curve(
 
 
 class CostMap:
-    """The contours of a cost of two parameters. Make it once, outside the lab, then `draw`."""
+    """The contours of a cost of two parameters. Make it once, outside the lab, then `draw`.
+
+    With `at_once`, `cost` takes a row for each θ, and the map is quick enough for a frame.
+    """
 
     def __init__(
         self,
-        cost: Callable[[Array], float],
+        cost: Callable[[Array], Any],
         xlim: Sequence[float],
         ylim: Sequence[float],
         names: Sequence[str] = ("θ₀", "θ₁"),
         levels: int = 12,
+        at_once: bool = False,
     ) -> None:
         self.frame = dict(xlim=xlim, ylim=ylim, xlabel=names[0], ylabel=names[1])
         extent, size = (*xlim, *ylim), 100
-        costs = np.array([cost(theta) for theta in grid(extent, size)]).reshape(size, size)
+        thetas = grid(extent, size)
+        costs = np.reshape(cost(thetas) if at_once else list(map(cost, thetas)), (size, size))
         # Each ring encloses a set share of the map, so steep and flat costs both show well.
         heights = np.quantile(costs, np.linspace(0.07, 0.97, levels) ** 2)
         self.lines = level_lines(costs, extent, heights.tolist())

@@ -13,6 +13,7 @@ from PIL import Image
 
 from ..algorithms.arrays import Array, Labels
 from .basics import line, write
+from .night import pixels_for
 from .planes import Extent, grid, shades, two_tone
 from .style import GUIDE, MODEL, NEGATIVE, POSITIVE
 
@@ -91,7 +92,8 @@ class Maps(Artist):
         ]
         stroke_edges(renderer, places, self.weights, half, thickness=min(2.8 / rows, 1))
         centres, context = np.vstack(places), renderer.new_gc()
-        for (x, y), colours in zip(centres - half, self.pictures, strict=True):
+        pictures = pixels_for(renderer, self.pictures)
+        for (x, y), colours in zip(centres - half, pictures, strict=True):
             picture = Image.fromarray(colours[::-1])
             picture = picture.resize((2 * half, 2 * half), Image.Resampling.NEAREST)
             renderer.draw_image(context, x, y, np.array(picture))
@@ -139,7 +141,8 @@ def network(
     for left, right, labels in zip(places, places[1:], on_edges, strict=False):
         for (i, j), text in np.ndenumerate(np.array(labels)):
             # Off centre, so that the labels of two crossing edges do not meet.
-            x, y = 0.66 * left[i] + 0.34 * right[j]
+            along = 0.5 if left[i, 1] == right[j, 1] else 0.39
+            x, y = (1 - along) * left[i] + along * right[j]
             write(axes, x, y, str(text), backing=True)
     return places
 

@@ -107,7 +107,7 @@ def probability_map(
 
 
 def regions(axes: Axes, class_number: Callable[[Array], Labels], size: int = 160) -> None:
-    """Tint the plane by class or cluster number, a function of X. −1 is white, −2 is grey."""
+    """Tint the plane by class or cluster number, a function of X. −1 is blank, −2 is grey."""
     numbers = sample(axes, class_number, size).astype(int)
     palette = np.vstack([CLASS_TINTS, [[190] * 3, [255] * 3]]).astype(np.uint8)
     numbers = np.where(numbers < 0, numbers, numbers % len(CLASS_TINTS))

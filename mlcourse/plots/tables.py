@@ -23,11 +23,11 @@ def table(
     axes.set_axis_off()
     line(axes, axes.get_xlim(), (-0.5, -0.5), color=GUIDE, lw=1)
     for j, name in enumerate(header):
-        write(axes, j, -1, name, size=13, bold=True)
+        write(axes, j, -1, name, size=13, bold=True, room=0.96)
     for i, row in enumerate(rows):
         for j, cell in enumerate(row):
             colour = ERROR if i in wrong else MODEL
-            write(axes, j, i, str(cell), size=13, colour=colour, bold=i in wrong)
+            write(axes, j, i, str(cell), size=13, colour=colour, bold=i in wrong, room=0.96)
 
 
 def confusion(axes: Axes, counts: Labels, names: Sequence[object]) -> None:

@@ -10,6 +10,7 @@ from PIL import Image
 
 from mlcourse import plots
 from mlcourse.labs.canvas import Canvas
+from mlcourse.labs.slide import slide
 from mlcourse.plots.artists import Bitmap
 from mlcourse.plots.style import course_style
 
@@ -152,5 +153,5 @@ def test_labs_get_the_real_axes():
 def test_a_slide_is_twice_as_sharp_and_disturbs_nothing():
     canvas = new_canvas()
     before = frame(canvas, QUICK["plot"])
-    assert Image.open(io.BytesIO(canvas.slide())).size == (2700, 720)
+    assert Image.open(io.BytesIO(slide(canvas.figure, ""))).size == (2700, 720)
     assert np.array_equal(frame(canvas, QUICK["plot"]), before)

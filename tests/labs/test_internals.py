@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from mlcourse.labs.internals import reopen, values_of
+from mlcourse.labs.internals import labels_of, reopen, values_of
 from mlcourse.plots.internals import copy_of_line, own_settings, trim_for_speed
 from tests.notebooks import ROOT
 
@@ -57,6 +57,7 @@ def test_the_labs_import_no_algorithm():
 @pytest.mark.parametrize("options", [[1, 2], [("a", 1), ("b", 2)], {"a": 1, "b": 2}])
 def test_the_values_of_a_menu(options):
     assert values_of(widgets.Dropdown(options=options)) == [1, 2]
+    assert labels_of(widgets.Dropdown(options=options)) in (["1", "2"], ["a", "b"])
 
 
 def test_a_reopened_widget_displays_as_before():

@@ -12,6 +12,7 @@ from mlcourse import InputError, LinearRegression, LogisticRegression, plots
 from mlcourse.exercises import whose_code
 from mlcourse.labs import choice, clicks, lab, log_slider, slider, timeline
 from mlcourse.labs.frame import THREADS
+from tests.sweep import send
 
 
 def line_lab(**controls):
@@ -44,10 +45,6 @@ def counting_lab(steps=10, length=None, **options):
 def press(live, text):
     (button,) = [b for b in live.timeline.children if b.description == text]
     button.click()
-
-
-def send(live, **message):
-    live.screen._handle_custom_msg(message, [])
 
 
 def test_lambda_includes_exactly_zero_and_small_values_stay_readable():
@@ -178,9 +175,9 @@ def test_clicks_arrive_in_data_coordinates_and_too_few_give_a_hint():
         to_picture = (
             classify.canvas.panels[1].axes.transData - classify.canvas.figure.transFigure
         )
-        send(classify, click=to_picture.transform(point).tolist())
+        send(classify, do="click", at=to_picture.transform(point).tolist())
 
-    send(classify, click=[0.25, 0.5])  # the other panel
+    send(classify, do="click", at=[0.25, 0.5])  # the other panel
     assert "empty" in classify.screen.frame["message"]
     click_at(12, 10)
     shown = classify.screen.frame
@@ -218,8 +215,8 @@ def test_a_restarting_timeline_trains_only_as_it_plays():
     press(live, "Play")
     seen = []
     while live.screen.frame["next_in"] is not None:
-        send(live, tick=live.frames_drawn - 1)  # a late request is ignored
-        send(live, tick=live.frames_drawn)
+        send(live, do="tick", after=live.frames_drawn - 1)  # a late request is ignored
+        send(live, do="tick", after=live.frames_drawn)
         seen.append((live.frame.readout, len(computed)))
     assert seen == [("2", 3), ("4", 5), ("6", 7), ("7", 8)]
     live.set(rate=5)
@@ -231,7 +228,7 @@ def test_pause_ignores_a_request_that_was_on_its_way():
     press(live, "Play")
     asked = live.frames_drawn
     press(live, "Pause")
-    send(live, tick=asked)
+    send(live, do="tick", after=asked)
     assert (live.frame.readout, live.screen.frame["next_in"]) == ("0", None)
 
 
@@ -254,7 +251,7 @@ def test_a_long_run_is_shown_while_it_catches_up(monkeypatch):
     asyncio.run(scrub())
     seen = [live.frame.readout]
     while live.screen.frame["next_in"] == 0:
-        send(live, tick=live.frames_drawn)
+        send(live, do="tick", after=live.frames_drawn)
         seen.append(live.frame.readout)
     assert seen == ["0", "1", "2", "3"]
 
@@ -270,7 +267,7 @@ def test_a_run_that_raises_stops_playing_and_recovers():
 
     press(broken, "Play")
     for _ in range(2):
-        send(broken, tick=broken.frames_drawn)
+        send(broken, do="tick", after=broken.frames_drawn)
     assert (broken.frame.message, broken.timeline.playing) == ("RuntimeError: broken", False)
     press(broken, "Back")
     assert (broken.frame.readout, broken.frame.message) == ("1", "")

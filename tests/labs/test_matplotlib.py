@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from mlcourse import plots
 from mlcourse.labs import Lab, slider
+from mlcourse.labs.slide import slide
 from mlcourse.plots import artists, basics
 from mlcourse.plots.artists import Key
 
@@ -46,7 +47,7 @@ def test_the_users_settings_do_not_show_in_a_lab():
         live = Lab(drawing, {"k": slider(0, 9)})
         live.set(k=4)
         assert live.canvas.panels[0].axes.lines[0].get_linewidth() == 2.2
-        return live.frame, live.canvas.slide()
+        return live.frame, slide(live.canvas.figure, live.caption())
 
     usual = pictures()
     for cached in (artists.glyph, artists.outline, artists.key_pixels, basics.styled_line):

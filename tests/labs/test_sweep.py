@@ -35,7 +35,7 @@ def test_a_sound_lab_passes():
         ("axes.set_title(f'{k} {size}')", "panel 0 is blank"),
         (DRAW.replace("size=size", "size=5"), "the control size changes nothing"),
         (f"{DRAW}; k > 1 or warnings.warn('odd')", "at {'k': 1}: warned UserWarning"),
-        (f"{DRAW}; axes.set_title('long ' * 5 * k)", "is cut off"),
+        (f"{DRAW}; axes.set_title('long' * 5 * k)", "is cut off"),
     ],
 )
 def test_a_planted_fault_is_found(planted, found):

@@ -83,7 +83,7 @@ function takeTyping(slider) {
 }
 
 // The controls stay hidden until this has run. Their views may arrive before it or after.
-function takeControls(root, host, signal) {
+function takeControls(root, host, signal, onArrival) {
   const taken = new WeakSet();
   const takeNew = () =>
     root.querySelectorAll(SLIDERS).forEach(async (element) => {
@@ -92,30 +92,13 @@ function takeControls(root, host, signal) {
       taken.add(element);
       takeTyping(new Slider(element, await host.getModel(`anywidget:${id}`)));
     });
-  const observer = new MutationObserver(takeNew);
+  const observer = new MutationObserver(() => (takeNew(), onArrival()));
   // A view gets its classes only after it has joined the page.
   observer.observe(root, { childList: true, attributeFilter: ["class"], subtree: true });
   signal.addEventListener("abort", () => observer.disconnect());
   takeNew();
+  onArrival();
   keepKeys(root, signal);
   root.toggleAttribute("data-ready", true);
-}
-
-// Only a custom element is told at once when it joins the page.
-if (!customElements.get("mlcourse-arrival")) {
-  customElements.define("mlcourse-arrival", class extends HTMLElement {
-    connectedCallback() {
-      this.onarrival?.();
-    }
-  });
-}
-
-function whenOnPage(element, action) {
-  const probe = document.createElement("mlcourse-arrival");
-  probe.onarrival = () => {
-    probe.onarrival = null; // a notebook takes cells off the page, and puts them back
-    action();
-  };
-  element.append(probe);
 }
 

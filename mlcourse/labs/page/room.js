@@ -1,0 +1,38 @@
+// Tells the kernel how much room the picture has, and whether the page is dark.
+
+const RESIZE_MS = 80;
+
+function roomOf(root, stage) {
+  const [brightness] = getComputedStyle(root).color.match(/[\d.]+/);
+  return {
+    width: stage.clientWidth,
+    height: document.fullscreenElement === root ? stage.clientHeight : null,
+    density: devicePixelRatio,
+    dark: brightness > 128, // light text
+  };
+}
+
+function reportRoom(root, stage, model, signal) {
+  let told = model.get("frame").room, timer;
+  const report = () => {
+    const room = roomOf(root, stage);
+    if (!room.width || Object.keys(room).every((key) => room[key] === told[key])) return;
+    model.send({ do: "fit", ...(told = room) });
+  };
+  const reportSoon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(report, RESIZE_MS);
+  };
+  const sizes = new ResizeObserver(reportSoon), themes = new MutationObserver(reportSoon);
+  sizes.observe(stage);
+  themes.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
+  // A theme's styles arrive after its name.
+  document.addEventListener("load", (e) => e.target.rel && reportSoon(), { capture: true, signal });
+  // A second view of this lab may have asked for another size since.
+  for (const type of ["pointerenter", "focusin"]) {
+    root.addEventListener(type, () => ((told = model.get("frame").room), report()));
+  }
+  signal.addEventListener("abort", () => [sizes, themes].forEach((one) => one.disconnect()));
+  report();
+}
+
