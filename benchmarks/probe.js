@@ -70,7 +70,12 @@
 
   window.frameRate = async (root, seconds, eachFrame = () => {}) => {
     const shown = new Set(); // two pictures in one refresh of the screen count as one
-    const observer = watch(root, () => shown.add(document.timeline.currentTime));
+    let wasDraft;
+    const observer = watch(root, () => {
+      const isDraft = root.querySelector("[data-draft]");
+      if (isDraft || !wasDraft) shown.add(document.timeline.currentTime); // sharpening is no new frame
+      wasDraft = isDraft;
+    });
     const start = performance.now();
     for (let i = 0; performance.now() < start + 1000 * seconds; i++) {
       eachFrame(i);

@@ -3,6 +3,7 @@
 python -m benchmarks.wifi [part of a lesson's name ...]
 """
 
+import inspect
 import sys
 import tempfile
 import time
@@ -29,10 +30,19 @@ COLUMNS = {
 }
 
 
+def unpace(lab):
+    """In the kernel: let it play as fast as it can, on a run that is long enough to time."""
+    if lab.timeline is not None:
+        lab.timeline._frame_seconds = 1 / 60
+        if lab.timeline._last < 10:
+            longest = max(lab.presets, key=lambda name: lab.choose(name) or lab.timeline._last)
+            lab.defaults |= lab.presets[longest]
+            lab.reset()
+
+
 def alone(star, folder):
-    """A notebook of the ★ lab, which plays as fast as it can."""
-    name = star.name.partition("-")[2]
-    unpaced = f"if {name}.timeline is not None: {name}.timeline._frame_seconds = 1 / 60"
+    """A notebook of the ★ lab, without the lesson's other pictures."""
+    unpaced = f"{inspect.getsource(unpace)}\nunpace({star.name.partition('-')[2]})"
     hidden = [f"%%capture\n{source}" for source in star.before]
     cells = map(nbformat.v4.new_code_cell, [*hidden, star.source, unpaced])
     notebook = nbformat.v4.new_notebook(cells=list(cells))

@@ -52,13 +52,13 @@ def mlcourse_server(arguments, home):
         yield next(line.split()[1] for line in server.stdout if line.startswith("Open "))
 
 
-def status_of(address):
+def status_of(address, method="GET"):
     """The HTTP status, without following a redirect to the login page."""
     parts = urlsplit(address)
     with contextlib.closing(
         http.client.HTTPConnection(parts.netloc, timeout=120)
     ) as connection:
-        connection.request("GET", f"{parts.path}?{parts.query}")
+        connection.request(method, f"{parts.path}?{parts.query}")
         response = connection.getresponse()
         response.read()
         return response.status

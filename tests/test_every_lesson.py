@@ -50,6 +50,12 @@ def test_stored_with_pictures_and_without_widgets(path):
     assert "vnd.jupyter.widget" not in path.read_text()
 
 
+def test_no_answer_can_stop_run_all(path):
+    cells = nbformat.read(path, as_version=4).cells
+    answers = [c for c in cells if c.cell_type == "code" and "\ncheck(" in c.source]
+    assert answers == [c for c in cells if "raises-exception" in c.metadata.get("tags", [])]
+
+
 def test_has_the_parts_of_a_lesson_in_short_cells(path):
     cells = nbformat.read(path, as_version=4).cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")

@@ -3,6 +3,7 @@
 They run in this process, so that the token is on no command line for other users to see.
 """
 
+import logging
 import os
 import secrets
 import socket
@@ -48,7 +49,9 @@ def start_jupyterlab(folder: Path, ip: str, port: int | None, browser: bool) -> 
         "ServerApp.port_retries": 0,
         "ServerApp.allow_root": True,  # as in a container, where there is no other user
         "ServerApp.answer_yes": True,
-        "ServerApp.log_level": "WARN",
+        "ServerApp.log_level": "ERROR",
+        "LabApp.log_level": "ERROR",
+        "MappingKernelManager.transport_encryption": "auto",
         "ServerApp.open_browser": browser,
         "IdentityProvider.token": token,
         "LabApp.default_url": f"/{page}",
@@ -56,6 +59,7 @@ def start_jupyterlab(folder: Path, ip: str, port: int | None, browser: bool) -> 
     }
     paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(DEFAULTS)]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+    logging.captureWarnings(True)  # Jupyter's parts warn each other of deprecations
     LabApp.launch_instance([f"--{name}={value}" for name, value in settings.items()])
 
 
@@ -76,7 +80,8 @@ def start_voila(lesson: Path, ip: str, port: int | None, browser: bool) -> None:
             "Voila.port_retries": 0,
             "Voila.token": token,
             "Voila.open_browser": browser,
-            "Voila.log_level": "WARN",
+            "Voila.log_level": "ERROR",
+            "MappingKernelManager.transport_encryption": "auto",
             # A page that is left before it has loaded cannot stop its kernel.
             "MappingKernelManager.cull_idle_timeout": 3600,
         }

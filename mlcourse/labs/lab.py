@@ -198,7 +198,7 @@ class Lab:
             self.canvas.image,
             number=self.frames_drawn,
             next_in=next_in,
-            size=self.canvas.plan.pixels,
+            size=[round(100 * inches, 2) for inches in self.canvas.figure.get_size_inches()],
             room=vars(self._room),
             preset=None if preset is None else list(self.presets).index(preset),
             **self.hand.targets,

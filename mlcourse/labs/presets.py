@@ -49,5 +49,5 @@ def holds(control: widgets.Widget, value: Any) -> bool:
         return held == held.of(value)
     try:
         return held is value or bool(held == value)
-    except ValueError:  # a menu of arrays
+    except ValueError:  # a control whose value is an array
         return False

@@ -1,6 +1,7 @@
 """A frame as a sharp PNG on white, with a caption that says how it was made."""
 
 import io
+import re
 import textwrap
 
 from matplotlib.figure import Figure
@@ -18,7 +19,8 @@ LINE_INCHES = 0.19
 def slide(figure: Figure, caption: str) -> bytes:
     width = figure.get_figwidth()
     picture = image_of(figure)
-    if lines := textwrap.wrap(caption, int(LETTERS_TO_AN_INCH * width)):
+    whole_settings = re.sub(r"(?<!·) ", "\N{NO-BREAK SPACE}", caption)
+    if lines := textwrap.wrap(whole_settings, int(LETTERS_TO_AN_INCH * width)):
         strip = Figure((width, LINE_INCHES * (len(lines) + 0.5)))
         place = dict(ha="center", va="center", size=10, color="#555555", parse_math=False)
         strip.text(0.5, 0.5, "\n".join(lines), place)

@@ -219,6 +219,7 @@ class Key(Artist):
         handles, labels = self.axes.get_legend_handles_labels()
         place: dict[str, Any] = dict(loc="lower center", bbox_to_anchor=(0.5, 1), frameon=False)
         gaps: dict[str, Any] = dict(borderpad=0, borderaxespad=0.3, columnspacing=0.8)
+        gaps["labelspacing"] = 0.35  # which makes its rows as high as ours
         sizes: dict[str, Any] = dict(fontsize=KEY_SIZE, handlelength=1.3, handletextpad=0.3)
         labels = [label.replace("$", r"\$") for label in labels]
         place["ncols"] = math.ceil(len(labels) / len(self.rows()))

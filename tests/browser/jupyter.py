@@ -17,10 +17,17 @@ expect.set_options(timeout=20_000)
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 WINDOW = {"width": 1366, "height": 768}
-SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "docmanager-extension/plugin": {"autosave": False},
-}
+SETTINGS = {"docmanager-extension/plugin": {"autosave": False}}
+# Whatever in a lab is clipped, reaches past its sides, or has too little room to be used.
+CUT_OFF = """lab => { const room = lab.getBoundingClientRect();
+    const isCut = el => { const box = el.getBoundingClientRect();
+        return box.width && (box.left < room.left - 1 || box.right > room.right + 1
+        || el.scrollWidth > el.clientWidth + 1 && !el.matches('select, .slider')
+        || el.matches('.mlcourse-text, .widget-label') && el.scrollHeight > el.clientHeight + 2
+        || el.matches('.slider, select') && box.width < 60) };
+    return [...lab.querySelectorAll(`label, button, select, img, .slider, .widget-label,
+        .widget-readout, .mlcourse-text`)].filter(isCut).map(el => el.outerHTML.slice(0, 200))
+}"""
 
 
 @contextlib.contextmanager
@@ -68,9 +75,9 @@ class JupyterLab:
         return f"{self.url}/lab/tree/{name}?reset&token={self.token}"
 
     @contextlib.contextmanager
-    def open(self, source, run=True):
+    def open(self, source, run=True, **device):
         """Yield the page that shows this notebook."""
-        with self.browser.new_context(viewport=WINDOW) as context:
+        with self.browser.new_context(viewport=WINDOW, **device) as context:
             page = context.new_page()
             page.goto(self.address_of(source))
             page.wait_for_function(
@@ -83,6 +90,7 @@ class JupyterLab:
 
 
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 
 
 def command(page, name, **arguments):
@@ -140,6 +148,19 @@ def traffic(page):
         return now;
     }}"""
     )
+
+
+def settled(page):
+    """Wait until the labs have rested, and neither side has had more to say for a while."""
+    before = None
+    while before != (before := traffic(page)):
+        page.wait_for_timeout(400)
+
+
+def resize(page, width, height):
+    """On a phone, a student would close the list of files."""
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate(f"jupyterapp.shell.{'collapseLeft' if width < 600 else 'expandLeft'}()")
 
 
 def each_output(page, selector=".mlcourse"):

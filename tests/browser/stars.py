@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+from base64 import b64encode
 from typing import NamedTuple
 from unittest import mock
 
@@ -10,8 +11,12 @@ import ipywidgets as widgets
 import nbformat
 from IPython.utils.capture import capture_output
 
-from mlcourse.labs import Clicks, Lab, Timeline, registry
-from tests.notebooks import LESSONS
+from mlcourse.labs import Lab, Timeline, registry
+from mlcourse.labs.room import Room
+from mlcourse.labs.touch import OnPicture
+from tests.notebooks import LESSONS, ROOT
+
+SETUP = f"import sys; sys.path.insert(0, {str(ROOT)!r}); from tests.browser import stars"
 
 
 class Star(NamedTuple):
@@ -84,6 +89,7 @@ def state_of(lab):
     state = {
         "playing": line is not None and line.playing,
         "drawing": lab._outdated or frame["next_in"] is not None,
+        "room": frame["room"],
         "controls": [should_show(widget) for widget in inputs_of(lab.widget)],
         "inputs": {
             name: [getattr(widget, setting_of(widget)) for widget in inputs_of(control)]
@@ -93,13 +99,18 @@ def state_of(lab):
         "values": {
             name: control.value
             for name, control in lab.controls.items()
-            if isinstance(control, Clicks | Timeline)
+            if isinstance(control, OnPicture | Timeline)
         },
     }
     return json.loads(json.dumps(state))
 
 
+def address_of(image):
+    return "data:image/jpeg;base64," + b64encode(image).decode()
+
+
 def set_to(lab, state):
+    lab.canvas.fit(Room(**state["room"]))
     for name, settings in state["inputs"].items():
         for widget, setting in zip(inputs_of(lab.controls[name]), settings, strict=True):
             setattr(widget, setting_of(widget), setting)

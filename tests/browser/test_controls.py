@@ -90,6 +90,15 @@ def test_only_a_continuous_slider_sends_while_it_is_held(page, lab, name, sends)
     expect(lab.locator(".mlcourse-readout")).to_contain_text(" 2.0 " if sends else "(-6, 9)")
 
 
+def test_a_drags_last_value_is_not_overtaken_while_the_kernel_is_busy(page, lab):
+    sleep = "{code: '__import__(\"time\").sleep(3)', silent: true}"
+    page.evaluate(f"void {jupyter.SESSION}.session.kernel.requestExecute({sleep})")
+    jupyter.drag(page, lab.get_by_role("slider", name="weight"))
+    lab.get_by_role("button", name="Reset").click()
+    jupyter.settled(page)
+    expect(lab.locator(".mlcourse-readout")).to_have_text(FIRST)
+
+
 @pytest.mark.parametrize("key", ["Enter", "Tab"])
 @pytest.mark.parametrize(
     ("name", "typed", "shown", "held", "note"),
@@ -151,14 +160,14 @@ def test_shortcuts_reach_the_notebook_and_other_keys_do_not(page, lab):
 
 
 def test_every_class_of_ipywidgets_that_we_name_is_still_in_use(jupyterlab):
-    files = [*(ROOT / "mlcourse" / "labs").glob("*.js"), ROOT / "mlcourse" / "labs" / "lab.css"]
+    files = (ROOT / "mlcourse" / "labs" / "page").iterdir()
     text = "".join(file.read_text() for file in files)
     named = set(re.findall(r"\.((?:widget|jupyter|noUi)-[\w-]+)", text))
     assert {"noUi-handle", "widget-readout"} <= named
     others = """
 @lab(a=toggle(), b=clicks(classes="xy"), c=widgets.Button(), d=slider(0, 1),
-     e=widgets.SelectMultiple(), f=widgets.HTML())
-def others(axes, a, b, c, d, e, f): pass"""
+     e=widgets.SelectMultiple(), f=widgets.HTML(), g=widgets.Text(), h=choice("xy"))
+def others(axes, a, b, c, d, e, f, g, h): pass"""
     with jupyterlab.open([LAB.partition("def")[0] + others]) as page:
         for name in named:
             expect(

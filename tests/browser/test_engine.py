@@ -49,9 +49,11 @@ def test_keyboard_clicks_errors_and_saving(jupyterlab, tmp_path):
         handle.press("ArrowRight")
         expect(lab.locator("details")).to_be_hidden()
 
-        lab.locator("img").click(position={"x": 72 + 812 * 0.7, "y": 52 + 256 * 0.2})
+        lab.get_by_role("application").click(
+            position={"x": 72 + 812 * 0.7, "y": 52 + 256 * 0.2}
+        )
         expect(readout).to_have_text("<b>k</b> = 3 7 40")
-        for key in ["ArrowRight"] * 10 + ["ArrowDown"] * 4 + ["Enter"]:
+        for key in ["ArrowLeft"] * 18 + ["ArrowDown"] * 4 + ["Enter"]:
             page.keyboard.press(key)
         expect(readout).to_have_text("<b>k</b> = 3 3 18")
 
@@ -59,7 +61,7 @@ def test_keyboard_clicks_errors_and_saving(jupyterlab, tmp_path):
             lab.get_by_role("button", name="Save PNG").press("Enter")
         assert download.value.suggested_filename == "line.png"
         download.value.save_as(tmp_path / "line.png")
-        assert Image.open(tmp_path / "line.png").size == (2700, 1080)
+        assert Image.open(tmp_path / "line.png").size == (2700, 1080 + 85)  # with its caption
         lab.get_by_role("button", name="Reset").press("Enter")
         expect(readout).to_have_text("<b>k</b> = 0")
 

@@ -3,14 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.jupyter import changing_picture, command, drag, each_output
+from tests.browser.jupyter import (
+    CUT_OFF,
+    changing_picture,
+    command,
+    drag,
+    each_output,
+    resize,
+    settled,
+)
 from tests.notebooks import LESSONS
 
 ROOM = 640  # the height that JupyterLab leaves for a notebook in a window of 1366 × 768
-CUT_OFF = """lab => [...lab.querySelectorAll('label, button, .widget-label, .widget-readout,'
-    + '.mlcourse-text')].filter(el => el.scrollWidth > el.clientWidth + 1
-    || el.matches('.mlcourse-text') && el.scrollHeight > el.clientHeight + 1)
-    .map(el => el.textContent)"""
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -21,6 +25,11 @@ def test_run_all_then_use_every_lab(jupyterlab, path):
             use(page, lab)
             used += 1
         assert used > 0
+        for width in (820, 390):
+            resize(page, width, 1180)
+            for lab in each_output(page):
+                settled(page)
+                assert lab.evaluate(CUT_OFF) == []
         outputs = page.evaluate(
             "jupyterapp.shell.currentWidget.model.toJSON().cells.flatMap(c => c.outputs ?? [])"
         )
@@ -55,11 +64,10 @@ def use(page, lab):
         page.wait_for_timeout(150)
         check()
     reset()
-    if lab.locator(".mlcourse-clicks").count():
-        box = picture.bounding_box()
+    if lab.locator("[data-takes=click]").count():
+        box = lab.locator("[data-takes=click]").first.bounding_box()
         with changing_picture(lab):
-            for across in (0.25, 0.55, 0.8):  # one of these is in the panel that takes clicks
-                picture.click(position={"x": across * box["width"], "y": 0.4 * box["height"]})
+            page.mouse.click(box["x"] + 0.9 * box["width"], box["y"] + 0.9 * box["height"])
         check()
         reset()
     if lab.locator(".mlcourse-timeline").count():

@@ -11,11 +11,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import jupyter, stars
-from tests.notebooks import ROOT
 
 RESTS = int(os.environ.get("WALK_RESTS", 6))
 SEEDS = os.environ.get("WALK_SEEDS", "1,2,3").split(",")
-SETUP = f"import sys; sys.path.insert(0, {str(ROOT)!r}); from tests.browser import stars"
 SHOWN = """lab => [...lab.querySelectorAll(
     '.widget-slider, select, input[type=checkbox], .widget-toggle-buttons')].map(el => {
     const handle = el.querySelector('[role=slider]');
@@ -37,7 +35,7 @@ def seed(request):
 def page(browser, seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONHASHSEED", seed)
-        with jupyter.jupyterlab(browser) as server, server.open([SETUP]) as page:
+        with jupyter.jupyterlab(browser) as server, server.open([stars.SETUP]) as page:
             assert jupyter.ask(page, "__import__('os').environ['PYTHONHASHSEED']") == seed
             yield page
 
@@ -115,7 +113,36 @@ class Walker:
             picture.click(position={"x": at[0] * box["width"], "y": at[1] * box["height"]})
             return f"click at {at}"
 
-    BUTTONS = (preset, preset, preset, reset, timeline, play, click)
+    def take_hold(self):
+        self.rest()  # or the ring may be gone before it is reached
+        if grip := self.one_of(".mlcourse-grip"):
+            box = self.lab.locator("img").bounding_box()
+            places = [[self.chance.uniform(-0.1, 1.1) for _ in "xy"] for _ in range(2)]
+            grip.hover(force=True)
+            self.page.mouse.down()
+            for x, y in places:
+                at = box["x"] + x * box["width"], box["y"] + y * box["height"]
+                self.page.mouse.move(*at, steps=3)
+            self.page.mouse.up()
+            return f"drag a ring through {places}"
+
+    def remove(self):
+        self.rest()
+        if grip := self.one_of(".mlcourse-grip[title*=remove]"):
+            grip.dblclick(force=True)
+            return "double-click a ring"
+
+    def keys_on_picture(self):
+        if picture := self.one_of("[role=application]"):
+            usual = ["Space", "Space", "Shift+ArrowLeft", "ArrowUp", "Enter", "Delete"]
+            keys = self.chance.choices(usual, k=4)
+            picture.focus()
+            for key in keys:
+                self.page.keyboard.press(key)
+            return f"{keys} on the picture"
+
+    ON_PICTURE = (click, take_hold, take_hold, remove, keys_on_picture)
+    BUTTONS = (preset, preset, preset, reset, timeline, play, *ON_PICTURE)
     MOVES = (*BUTTONS, drag, drag, arrows, type, type, menu, option)
 
     def do(self, moves):
@@ -149,9 +176,17 @@ def check(lab, state, name):
     assert lab.locator(".mlcourse-readout").text_content() == fresh.frame.readout
     assert lab.locator(".mlcourse-message").text_content() == fresh.frame.message
     assert fresh.screen.frame["traceback"] == ""
+    lit = [text.strip() for text in lab.get_by_role("button", pressed=True).all_inner_texts()]
+    assert lit == [p for i, p in enumerate(fresh.presets) if i == fresh.screen.frame["preset"]]
     if not fresh.frame.stale:
-        same_picture = lab.locator("img").get_attribute("src") == fresh.screen.frame["image"]
+        expect(lab.locator("[data-draft]")).to_have_count(0)
+        source = lab.locator("img").get_attribute("src")
+        same_picture = source == stars.address_of(fresh.frame.image)
         assert same_picture
+        names = lab.locator(".mlcourse-grip").evaluate_all(
+            "all => all.map(g => g.dataset.name)"
+        )
+        assert names == list(fresh.hand.grips)
         if fresh.timeline is not None:  # its slider comes last
             assert state["controls"][-1]["place"] == fresh.timeline.children[-1].value
 

@@ -2,12 +2,14 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+from jupyter_client import BlockingKernelClient
 
 from mlcourse.classroom import lessons, pages
 from mlcourse.classroom.projector import for_projector
@@ -38,6 +40,32 @@ def test_start_copies_only_what_is_missing_and_says_nothing_of_work(tmp_path, ca
     assert {path: path.read_bytes() for path in before} == before
     assert deleted.read_bytes() == LESSONS[3].read_bytes()
     assert re.findall(r"\w+\.ipynb", capsys.readouterr().out) == []
+
+
+def wait_for_kernel(file):
+    client = BlockingKernelClient()
+    client.load_connection_file(file)
+    client.kernel_info(reply=True, timeout=60)
+    client.stop_channels()
+
+
+def test_start_prints_its_address_and_stops_on_one_ctrl_c(tmp_path):
+    port = free_port()
+    command = [sys.executable, "-m", "mlcourse", "start", "--no-browser", f"--port={port}"]
+    keyboard, terminal = os.openpty()  # only in a terminal would Jupyter ask for confirmation
+    pipes = dict(stdin=terminal, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    with serving(command, port, cwd=tmp_path, env=settings_in(tmp_path), **pipes) as server:
+        address = next(line.split()[1] for line in server.stdout if line.startswith("Open "))
+        kernels = re.sub(r"/lab/.*\?", "/api/kernels?", address)
+        assert status_of(address) == 200
+        assert status_of(kernels, "POST") == 201
+        wait_for_kernel(*Path(os.environ["JUPYTER_RUNTIME_DIR"]).glob("kernel-*.json"))
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 0
+        said = server.stdout.read()
+        assert re.fullmatch(r"Ctrl\+C stops it.\n\n.* Shutting down\.\.\.\n", said), said
+    for end in (keyboard, terminal):
+        os.close(end)
 
 
 def test_an_interrupted_copy_leaves_no_half_lesson(tmp_path, monkeypatch):

@@ -1,8 +1,20 @@
-// An extension of JupyterLab and Notebook 7. It acts on the course's lessons only: Run All
-// leaves the reader where they were, and then points to any cell that needs them.
+// An extension of JupyterLab and Notebook 7. It acts on the course's lessons only. Run All leaves
+// the reader where they were, and points to any cell that needs them. Running a lab shows it whole.
 {
   const RUN_ALL = ["notebook:run-all-cells", "notebook:restart-run-all"];
+  const RUN_ONE = ["notebook:run-cell", "notebook:run-cell-and-select-next"];
   const SETTLE_MS = 1500; // labs take their full height a little after their cell has run
+
+  // Scrolls by `offset()` at every refresh, until the signal, or until the reader scrolls.
+  function steer(scroller, offset, signal, lastTop, lastHeight) {
+    if (signal.aborted) return;
+    if (Math.abs(offset()) >= 1) {
+      if (scroller.scrollTop !== lastTop && scroller.scrollHeight === lastHeight) return;
+      scroller.scrollTop += offset();
+    }
+    const { scrollTop, scrollHeight } = scroller;
+    requestAnimationFrame(() => steer(scroller, offset, signal, scrollTop, scrollHeight));
+  }
 
   // Holds the first cell on screen still while the outputs above it come and go.
   function holdPlace({ outerNode: scroller, widgets: cells }, signal) {
@@ -10,15 +22,19 @@
     const anchor = cells.find(({ node }) => node.getBoundingClientRect().bottom > top() + 1)?.node;
     const depth = () => anchor.getBoundingClientRect().top - top();
     const wanted = anchor && depth();
-    (function hold(lastTop, lastHeight) {
-      if (signal.aborted || !anchor?.isConnected) return;
-      if (Math.abs(depth() - wanted) >= 1) {
-        if (scroller.scrollTop !== lastTop && scroller.scrollHeight === lastHeight) return; // they moved on
-        scroller.scrollTop += depth() - wanted;
-      }
-      const { scrollTop, scrollHeight } = scroller;
-      requestAnimationFrame(() => hold(scrollTop, scrollHeight));
-    })();
+    steer(scroller, () => (anchor?.isConnected ? depth() - wanted : 0), signal);
+  }
+
+  // If it is too tall for the window, its controls come first.
+  function showLab(notebook, cell) {
+    const active = notebook.activeCell, scroller = notebook.outerNode;
+    const offset = () => {
+      const lab = cell.node.querySelector(".mlcourse")?.getBoundingClientRect();
+      if (!lab?.height || notebook.activeCell !== active) return 0;
+      const room = scroller.getBoundingClientRect();
+      return Math.min(lab.top - room.top, Math.max(lab.bottom - room.bottom, 0));
+    };
+    steer(scroller, offset, AbortSignal.timeout(SETTLE_MS));
   }
 
   // The command scrolls once, to the active cell, which it has made the last one.
@@ -37,36 +53,58 @@
   }
 
   function activate({ commands, shell }) {
-    const execute = commands.execute.bind(commands), notices = new WeakMap();
+    const execute = commands.execute.bind(commands);
+    let notice;
 
-    async function pointOut(notebook) {
-      const cells = notebook.widgets.filter(needsWork);
-      const actions = cells.slice(0, 3).map((cell) => ({
-        label: `Go to ${nameOf(cell)}`,
-        callback(event) {
-          if (cells.length > 1) event.preventDefault(); // the notice stays, for the others
-          notebook.activeCellIndex = notebook.widgets.indexOf(cell);
-          notebook.scrollToCell(cell, "center");
+    // A notice goes when one of its buttons is pressed, so another then names the rest.
+    async function pointOut(notebook, cells, holding) {
+      const id = `mlcourse:go-to-${performance.now()}`;
+      const command = commands.addCommand(id, {
+        describedBy: { args: { type: "object", properties: { number: { type: "number" } } } },
+        execute({ number }) {
+          command.dispose();
+          holding.abort();
+          shell.activateById(notebook.parent.id);
+          notebook.activeCellIndex = notebook.widgets.indexOf(cells[number]);
+          notebook.scrollToCell(cells[number], "center");
+          if (cells.length > 1) pointOut(notebook, cells.toSpliced(number, 1), holding);
         },
-      }));
+      });
       const message = `Not working yet: ${cells.map(nameOf).join(", ")}`;
-      const options = { autoClose: false, actions };
-      if (cells.length) notices.set(notebook, await execute("apputils:notify", { message, type: "warning", options }));
+      const actions = cells.slice(0, 2).map((cell, number) => (
+        { label: `Go to ${nameOf(cell)}`, commandId: id, args: { number } }));
+      notice = await execute("apputils:notify", { message, type: "warning", options: { autoClose: false, actions } });
+    }
+
+    async function runAll({ content: notebook, sessionContext }, run) {
+      const active = notebook.activeCellIndex, done = new AbortController();
+      if (notice) execute("apputils:dismiss-notification", { id: notice });
+      holdPlace(notebook, done.signal);
+      skipScroll(notebook, done.signal);
+      const running = run();
+      notebook.activeCellIndex = active;
+      try {
+        const result = await running;
+        // That ends at the first error, even one that stops nothing. This waits its turn.
+        await sessionContext.session?.kernel?.requestExecute({ code: "", silent: true }).done.catch(() => {});
+        const cells = notebook.isDisposed ? [] : notebook.widgets.filter(needsWork);
+        if (cells.length) pointOut(notebook, cells, done);
+        return result;
+      } finally {
+        setTimeout(() => done.abort(), SETTLE_MS);
+      }
+    }
+
+    async function runOne({ content: notebook }, run) {
+      const cell = notebook.activeCell, result = await run();
+      if (cell?.model?.outputs?.toJSON().some(({ metadata }) => metadata?.mlcourse)) showLab(notebook, cell);
+      return result;
     }
 
     commands.execute = (id, args) => {
-      const notebook = shell.currentWidget?.content;
-      if (!RUN_ALL.includes(id) || !notebook?.model?.metadata?.mlcourse_edition) return execute(id, args);
-      const active = notebook.activeCellIndex, done = new AbortController();
-      if (notices.has(notebook)) execute("apputils:dismiss-notification", { id: notices.get(notebook) });
-      holdPlace(notebook, done.signal);
-      skipScroll(notebook, done.signal);
-      const running = execute(id, args);
-      notebook.activeCellIndex = active;
-      return running.finally(() => {
-        setTimeout(() => done.abort(), SETTLE_MS);
-        if (!notebook.isDisposed) pointOut(notebook);
-      });
+      const wrapper = RUN_ALL.includes(id) ? runAll : RUN_ONE.includes(id) && runOne;
+      const panel = wrapper && shell.currentWidget, run = () => execute(id, args);
+      return panel?.content?.model?.metadata?.mlcourse_edition ? wrapper(panel, run) : run();
     };
   }
 

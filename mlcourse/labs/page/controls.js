@@ -90,7 +90,8 @@ function takeControls(root, host, signal, onArrival) {
       const id = element.className.match(/mlcourse-slider-(\w+)/)?.[1];
       if (!id || taken.has(element)) return;
       taken.add(element);
-      takeTyping(new Slider(element, await host.getModel(`anywidget:${id}`)));
+      const model = await host.getModel(`anywidget:${id}`);
+      takeTyping(new Slider(element, model, await model.widget_manager.get_model(id)));
     });
   const observer = new MutationObserver(() => (takeNew(), onArrival()));
   // A view gets its classes only after it has joined the page.

@@ -36,6 +36,7 @@ class Marks {
     const shown = JSON.stringify([grips, zones, size]);
     if (shown === this.#shown) return;
     [this.#shown, this.grips, this.zones] = [shown, grips, zones];
+    this.picture.style.setProperty("--unit", `${100 / size[0]}cqw`); // so that marks scale with it
     pooled(this.zoneLayer, zones.length, "mlcourse-zone").forEach((element, i) => {
       const { takes, at: [left, bottom, right, top] } = zones[i];
       put(element, [left, bottom]);

@@ -8,11 +8,15 @@ const REMEASURE_MS = 60_000;
 const network = (globalThis[Symbol.for("mlcourse.network")] ??= Object.assign(new EventTarget(), {
   measuredAt: -Infinity,
   budget: null, // the bytes that a draft may have, or null for no drafts
-  ahead: 1, // how many requests may be on their way at once
+  isFar: false, // requests then overlap, because each takes a long round trip
 }));
 
-function setNetwork(budget, ahead) {
-  Object.assign(network, { budget, ahead }).dispatchEvent(new Event("change"));
+// How many may be unanswered at once. More moves than this would lag behind the hand.
+const movesAhead = () => (network.isFar ? 2 : 1);
+const ticksAhead = () => (network.isFar ? 3 : 1);
+
+function setNetwork(budget, isFar) {
+  Object.assign(network, { budget, isFar }).dispatchEvent(new Event("change"));
 }
 
 class Link {
@@ -38,7 +42,7 @@ class Link {
   // For a gesture's moves, each of which replaces the one before. They never pile up.
   stream(message) {
     if (message.first) this.#unanswered.clear(); // an answer is lost if the link drops
-    if (this.#unanswered.size >= network.ahead) return void (this.#waiting = message);
+    if (this.#unanswered.size >= movesAhead()) return void (this.#waiting = message);
     if (!message.first) this.#waiting = null;
     this.#unanswered.add(message);
     this.send(message).then(() => {
@@ -54,7 +58,7 @@ class Link {
 
   async rest(frame) {
     this.#unanswered.clear();
-    if (frame.draft && (await this.send({ do: "sharpen" })) < NEAR_MS) setNetwork(null, 1);
+    if (frame.draft && (await this.send({ do: "sharpen" })) < NEAR_MS) setNetwork(null, false);
     if (performance.now() > network.measuredAt + REMEASURE_MS) await this.#measure();
     this.#allow();
   }
@@ -65,12 +69,12 @@ class Link {
     let bare = Infinity, loaded = Infinity;
     for (let tries = 0; tries < 4; tries++) {
       loaded = Math.min(loaded, await this.send({ do: "probe", loaded: true }));
-      if (loaded < NEAR_MS) return setNetwork(null, 1);
+      if (loaded < NEAR_MS) return setNetwork(null, false);
       bare = Math.min(bare, await this.send({ do: "probe", loaded: false }));
     }
     const onWire = loaded - bare, { bytes } = this.model.get("frame");
     const budget = onWire > DRAFT_MS / 2 ? Math.round((bytes * DRAFT_MS) / onWire) : null;
-    setNetwork(budget, bare > 2 * NEAR_MS ? 3 : 1);
+    setNetwork(budget, bare > 2 * NEAR_MS);
   }
 
   #allow() {
@@ -88,7 +92,7 @@ function playOver(model, signal) {
     clearTimeout(timer);
     if (frame.next_in === null) return void (asked = 0);
     const after = Math.max(asked + 1, frame.number);
-    if (after >= frame.number + network.ahead) return;
+    if (after >= frame.number + ticksAhead()) return;
     const ask = () => {
       [asked, askedAt] = [after, performance.now()];
       model.send({ do: "tick", after });

@@ -1,12 +1,13 @@
-// Every use of the insides of an ipywidgets slider: its elements, its noUiSlider, its labels.
+// Every use of the insides of an ipywidgets slider: its elements, its noUiSlider, its model.
 // tests/browser/test_controls.py fails if one changes.
 
 const SLIDERS = ".widget-slider";
 
 // Sends the user's moves to the kernel, and never what the kernel itself has set.
 class Slider {
-  constructor(element, model) {
+  constructor(element, model, whole) {
     this.model = model;
+    this.whole = whole; // ipywidgets' own model, of which anywidget shows only a part
     this.label = element.querySelector(".widget-label");
     this.number = element.querySelector(".widget-readout");
     this.handles = element.querySelectorAll(".noUi-handle");
@@ -30,6 +31,7 @@ class Slider {
     if (continuous) this.track.off("update");
     this.track.off("change");
     this.track.on(continuous ? "update" : "change", moved);
+    this.track.on("end", () => this.hurry(Infinity)); // or a later click could overtake it
     model.on("change", followed);
     followed();
   }
@@ -59,6 +61,17 @@ class Slider {
     const values = base ? places.map((place) => base ** place) : places;
     model.set(stops ? "index" : "value", values.length > 1 ? values : values[0]);
     model.save_changes();
+    this.hurry(movesAhead());
+  }
+
+  // ipywidgets holds a move back until the one before is answered, which is a whole round trip.
+  // Send it now, unless so many are unanswered.
+  hurry(most) {
+    const { whole } = this, unanswered = whole._pending_msgs;
+    if (!whole._msg_buffer || unanswered >= most) return;
+    whole._pending_msgs = 1;
+    whole._handle_status({ content: { execution_state: "idle" } });
+    whole._pending_msgs += unanswered;
   }
 }
 
