@@ -69,8 +69,8 @@ function render({ model, el, host, signal }) {
     if (frame.next_in === null && !root.matches(":active")) growText();
   }
   function show() {
-    const frame = model.get("frame"), { buffer, byteOffset, byteLength } = frame.image;
-    image.src = `data:image/jpeg;base64,${new Uint8Array(buffer, byteOffset, byteLength).toBase64()}`;
+    const frame = model.get("frame");
+    image.src = addressOf(frame.image);
     picture.style.aspectRatio = frame.size.join(" / ");
     followers.forEach((follow) => follow(frame));
     write(message, frame.message);
