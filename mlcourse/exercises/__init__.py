@@ -3,5 +3,6 @@
 from .checker import check
 from .help import by_hand, hint, solution
 from .my_code import whose_code
+from .overview import progress
 
-__all__ = ["by_hand", "check", "hint", "solution", "whose_code"]
+__all__ = ["by_hand", "check", "hint", "progress", "solution", "whose_code"]

@@ -1,8 +1,11 @@
 """Call a student's function once, on copies, and say in plain words if it misbehaves."""
 
+import ast
 import inspect
 import linecache
+import re
 import sys
+import textwrap
 import traceback
 import warnings
 from collections.abc import Sequence
@@ -14,6 +17,13 @@ import numpy as np
 
 from ..algorithms.arrays import Array
 from .exercise import Function
+
+NOT_NUMBERS = (
+    "Some of what it returns is not a number, or its rows differ in length. Is an entry still "
+    "None, or a list or a text?"
+)
+IDLE = (ast.Constant, ast.Raise, ast.Pass)
+CARET = re.compile(r"bitwise_xor|for \^")
 
 
 class Attempt(NamedTuple):
@@ -27,8 +37,12 @@ def attempt(function: Function, inputs: dict[str, Any], expected: Array) -> Atte
     code = getattr(inspect.unwrap(function), "__code__", None)
     try:
         returned, line = call(function, list(copies.values()), code)
-    except NotImplementedError:
-        return Attempt(None, "It still raises NotImplementedError.", untouched=True)
+    except NotImplementedError as error:
+        *_, (raiser, _) = traceback.walk_tb(error.__traceback__)
+        if code is not None and raiser.f_code is not code:
+            return Attempt(None, f"It calls {raiser.f_code.co_name}, which is not written yet.")
+        fault = "The line raise NotImplementedError still stops your code. Delete it."
+        return Attempt(None, fault, untouched=not has_other_code(function))
     except (Exception, SystemExit) as error:
         return Attempt(None, explain(error, code, inputs))
     for name, given in inputs.items():
@@ -41,9 +55,12 @@ def attempt(function: Function, inputs: dict[str, Any], expected: Array) -> Atte
     if returned is None:
         return Attempt(None, f"It returns None. Is a return missing?{where(code, line)}")
     try:
-        value = np.asarray(returned).astype(float, casting="same_kind")
+        # By way of a list, so that numbers in an array of dtype object count as numbers.
+        value = np.array(np.asarray(returned).tolist()).astype(float, casting="same_kind")
     except TypeError, ValueError:
         fault = f"It returns {type(returned).__name__}, not {shape_of(expected)}."
+        if isinstance(returned, np.ndarray | list):
+            fault = NOT_NUMBERS
         return Attempt(None, fault + where(code, line))
     if value.shape != expected.shape:
         fault = f"It returns {shape_of(value)}, but should return {shape_of(expected)}."
@@ -83,7 +100,21 @@ def explain(error: BaseException, code: CodeType | None, inputs: dict[str, Any])
     ]
     if not own and isinstance(error, TypeError):
         return f"It must take the arguments ({', '.join(inputs)}), in that order: {error}"
-    return f"It raises {type(error).__name__}: {error}{where(code, own[-1] if own else 0)}"
+    fault = f"It raises {type(error).__name__}: {error}"
+    if isinstance(error, TypeError) and CARET.search(str(error)):
+        fault = "In Python, ^ is not a power. Write a square as x ** 2."
+    return fault + where(code, own[-1] if own else 0)
+
+
+def has_other_code(function: Function) -> bool:
+    """Whether something has been written beside the docstring and the `raise`."""
+    try:
+        definition: Any = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except OSError, TypeError, SyntaxError:  # its source is not to be had
+        return False
+    body = getattr(definition, "body", [])
+    lines = [line.value if isinstance(line, ast.Expr) else line for line in body]
+    return any(not isinstance(line, IDLE) for line in lines)
 
 
 def where(code: CodeType | None, line: int) -> str:

@@ -9,18 +9,22 @@ import traitlets
 
 from ..algorithms.arrays import Array
 from ..errors import InputError
-from .attempt import attempt
+from .attempt import Attempt, attempt
 from .catalogue import find
 from .exercise import Exercise, Function, Mistake
 
 type Verdict = Literal["passed", "failed", "not attempted"]
 LOOKS = {"passed": ("✓", "#009E73"), "failed": ("✗", "#D55E00"), "not attempted": ("○", "grey")}
+TWO_COLUMNS = (
+    "It is right when X has two columns, and only then. Use all the columns, however many."
+)
 
 
 class Work(traitlets.HasTraits):
     """The function last checked for each exercise. Labs that can run it listen for changes."""
 
     functions = traitlets.Dict()
+    verdicts = traitlets.Dict()
 
 
 WORK = Work(functions={})
@@ -60,11 +64,13 @@ class Result:
 def check(name: str, function: Function) -> Result:
     """Check your function for the named exercise. The result has `.passed`, and shows why."""
     exercise = find(name)
+    name = exercise.name
     if not callable(function):
         raise InputError(
             f'Give check the function itself, no brackets: check("{name}", my_{name}).'
         )
     result = judge(exercise, function)
+    WORK.verdicts[name] = result.verdict
     others = {key: f for key, f in WORK.functions.items() if key != name}
     WORK.functions = others if result.verdict == "not attempted" else others | {name: function}
     return result
@@ -79,9 +85,11 @@ def judge(exercise: Exercise, function: Function) -> Result:
         message = "not attempted yet. Put your code in place of raise NotImplementedError."
         return Result(exercise.name, "not attempted", message)
     values = [one.value for one in attempts]
+    are_right = list(map(is_right, attempts, expected, strict=True))
     for inputs, right, one in zip(exercise.trials, expected, attempts, strict=True):
-        if one.fault or not agree([one.value], [right]):
+        if not is_right(one, right):
             known = [m.diagnosis for m in exercise.mistakes if made(m, exercise, values)]
+            known += [TWO_COLUMNS] if needs_two_columns(exercise, are_right) else []
             message = "\n".join(filter(None, [*known[:1], one.fault])) or (
                 f'The values differ. Work this example by hand, or try hint("{exercise.name}").'
             )
@@ -93,6 +101,15 @@ def judge(exercise: Exercise, function: Function) -> Result:
             example = "\n".join(written(*item) for item in shown.items())
             return Result(exercise.name, "failed", message, example)
     return Result(exercise.name, "passed", f"correct on all {len(attempts)} trials.")
+
+
+def is_right(one: Attempt, right: Array) -> bool:
+    return not one.fault and agree([one.value], [right])
+
+
+def needs_two_columns(exercise: Exercise, are_right: list[bool]) -> bool:
+    have_two = [np.shape(inputs.get("X", ()))[1:] == (2,) for inputs in exercise.trials]
+    return any(have_two) and are_right == have_two
 
 
 def made(mistake: Mistake, exercise: Exercise, values: list[Array | None]) -> bool:

@@ -58,6 +58,8 @@ class Exercise:
     hints: Sequence[str]
     mistakes: Sequence[Mistake]
     in_package: Function | None = None  # the package's function, if that is not the solution
+    # Given a result and the arguments: why a lab could not go on with it, or nothing.
+    unusable: Callable[..., str] = lambda *_: ""
 
     @property
     def counterpart(self) -> Function:

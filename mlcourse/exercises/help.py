@@ -44,7 +44,8 @@ class Solution(Note):
 
 def hint(name: str) -> Note:
     """Open one more hint for this exercise."""
-    hints = find(name).hints
+    exercise = find(name)
+    name, hints = exercise.name, exercise.hints
     _hints_opened[name] = opened = min(_hints_opened[name] + 1, len(hints))
     lines = [f"**Hint {i + 1} of {len(hints)}.** {hints[i]}" for i in range(opened)]
     more = (

@@ -28,8 +28,10 @@ def stand_in(exercise: Exercise, function: Function) -> Function:
             raise InputError("The matrix is singular here: no answer can work.") from None
         # Arguments beyond the exercise's are options that the lab leaves at their defaults.
         made = attempt(function, dict(zip(exercise.trials[0], args, strict=False)), right)
-        if made.value is None or made.fault:
-            raise InputError(f"Your {exercise.name} cannot run here. {made.fault}")
+        is_whole = made.value is not None and made.value.shape == right.shape
+        fault = (exercise.unusable(made.value, *args) if is_whole else "") or made.fault
+        if made.value is None or fault:
+            raise InputError(f"Your {exercise.name} cannot run here. {fault}")
         return made.value.astype(right.dtype)[()]
 
     return guarded

@@ -6,4 +6,4 @@ from mlcourse.exercises.checker import WORK
 @pytest.fixture(autouse=True)
 def no_work_left_over():
     yield
-    WORK.functions = {}
+    WORK.functions, WORK.verdicts = {}, {}

@@ -3,7 +3,7 @@ import pytest
 
 from mlcourse import InputError
 from mlcourse.algorithms import linear
-from mlcourse.exercises import check, hint, solution, whose_code
+from mlcourse.exercises import check, hint, progress, solution, whose_code
 from mlcourse.exercises.switch import MINE
 
 
@@ -98,3 +98,111 @@ def test_the_students_code_stays_inside_its_switch():
     check("linear_gradient", raises)
     with pytest.raises(InputError, match="return X @ errors"):
         switch.value.gradient(np.zeros(1), X, y)
+
+
+def caret(theta, X, y):
+    return np.sum((X @ theta - y) ^ 2) / (2 * len(y))
+
+
+def below_the_raise(theta, X, y):
+    """J"""
+    raise NotImplementedError
+    return linear.cost(theta, X, y)
+
+
+def unwritten(theta, X, y):
+    raise NotImplementedError
+
+
+def same_array(cost, at, epsilon):
+    slopes = []
+    for i in range(len(at)):
+        up, down = at, at
+        up[i] += epsilon
+        down[i] -= epsilon
+        slopes.append((cost(up) - cost(down)) / (2 * epsilon))
+    return slopes
+
+
+def unpacks_two(X, centroids):
+    return [np.argmin([(x - a) ** 2 + (y - b) ** 2 for a, b in centroids]) for x, y in X]
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "said"),
+    [
+        ("linear_cost", caret, "^ is not a power"),
+        ("linear_cost", below_the_raise, "Delete it"),
+        ("descent_step", lambda *a: unwritten(*a[:3]), "calls unwritten, which is not written"),
+        ("linear_cost", lambda theta, X, y: np.sum((X @ theta - y) ** 2), "Divide it by 2m"),
+        ("linear_cost", lambda theta, X, y: sum(X @ theta - y) / (2 * len(y)), "not squared"),
+        ("hidden_delta", lambda z, w, d, _: (1 - np.tanh(z) ** 2) * (d @ w.T), "only for tanh"),
+        ("numerical_gradient", same_array, "at.copy()"),
+        ("assign", unpacks_two, "two columns"),
+        (
+            "kmeans_cost",
+            lambda X, c, mu: np.sum((X - mu[c])[:, :2] ** 2) / len(X),
+            "two columns",
+        ),
+        ("assign", lambda X, mu: np.empty(len(X), dtype=object), "still None"),
+    ],
+)
+def test_a_slip_that_students_make_is_named(name, function, said):
+    result = check(name, function)
+    assert (result.verdict, said in result.message) == ("failed", True), result
+
+
+def test_right_numbers_pass_in_an_array_of_objects():
+    assert check("move", lambda *a: solution("move")(*a).astype(object)).passed
+
+
+def test_an_exercise_is_found_by_the_name_of_its_function():
+    def my_move():
+        pass
+
+    assert hint("my_move").text.startswith("**Hint 1")
+    assert "**Hint 2" in hint(my_move).text
+    assert check("my_move", solution("my_move")).name == "move"
+
+
+@pytest.mark.parametrize("label", [-1, 2, 0.5])
+def test_a_label_that_names_no_centroid_stops_the_lab_with_a_hint(label):
+    switch = whose_code("assign")
+    switch.buttons.value = MINE
+    check("assign", lambda X, centroids: np.full(len(X), label))
+    with pytest.raises(InputError, match=f"It gives {label}, but the clusters are 0 to 1"):
+        switch.value.assign(np.eye(3), np.eye(3)[:2])
+
+
+def test_a_delta_that_is_right_but_not_cancelled_is_explained_when_it_fails():
+    def uncancelled(z, y_hat, Y, activation, loss):
+        if loss == "squared_error":
+            return solution("output_delta")(z, y_hat, Y, activation, loss)
+        return (Y / y_hat - (1 - Y) / (1 - y_hat)) * y_hat * (1 - y_hat)
+
+    switch, sure = whose_code("output_delta"), np.ones((1, 1))
+    switch.buttons.value = MINE
+    assert check("output_delta", uncancelled).passed
+    with pytest.raises(InputError, match="rounded to 0 or 1"):
+        switch.value.output_delta(40 * sure, sure, sure, "sigmoid", "cross_entropy")
+
+
+def test_progress_has_a_line_for_each_exercise_of_the_lesson():
+    def untouched(X):
+        raise NotImplementedError
+
+    assert "No exercise has been checked" in progress().text
+    check("linear_cost", caret)
+    check("linear_cost", solution("linear_cost"))
+    check("linear_gradient", raises)
+    check("standardize", untouched)
+    total, _, *lines = progress().text.splitlines()
+    assert total == f"**1 of {len(lines)} exercises passed.**"
+    assert lines[:4] == [
+        "- ✓ `linear_cost`: passed",
+        "- ✗ `linear_gradient`: failed",
+        "- ○ `descent_step`: not attempted (its cell has an error, or has not run)",
+        "- ○ `standardize`: not attempted",
+    ]
+    assert progress("regression") == progress()
+    assert progress("kmeans").text.startswith("**0 of")

@@ -73,6 +73,13 @@ def test_each_seed_gives_a_problem_with_its_answer(topic):
         assert not re.search(r"\bnan\b|\binf\b|np\.|\d{7}", text)
 
 
+@pytest.mark.parametrize("topic", ["neuron_models", "backpropagation"])
+def test_a_problems_weighted_sum_varies(topic):
+    problems = [PROBLEMS[topic](np.random.default_rng(seed)).given for seed in range(80)]
+    sums = {p["bias"] + np.dot(p["x"], p.get("w", p.get("weights"))) for p in problems}
+    assert len(sums) >= 7
+
+
 def exercise_cells(path):
     cells = nbformat.read(path, as_version=4).cells
     return [cell for cell in cells if "exercise" in cell.metadata.get("tags", [])]
@@ -88,6 +95,7 @@ def test_the_lesson_has_its_exercises_questions_and_problem(module, path):
     stored = "".join(str(cell.get("outputs")) for cell in cells)
     assert stored.count("not attempted yet") == 2 * len(checked)  # as HTML and as text
     assert text.count("by_hand(") == 1
+    assert cells[-1].source == "progress()"
     questions = [cell.source for cell in cells if cell.source.startswith("**Question")]
     assert len(questions) >= 3
     for question in questions:
@@ -113,6 +121,7 @@ def test_the_solved_lesson_passes_in_a_kernel(module, path):
     texts = [output.get("data", {}).get("text/plain", "") for output in outputs]
     passed = [text.split(":")[0] for text in texts if text.startswith("✓")]
     assert sorted(passed) == sorted(f"✓ {exercise.name}" for exercise in module.EXERCISES)
+    assert texts[-1].startswith(f"**{len(passed)} of {len(passed)} exercises passed")
 
 
 @each_lesson

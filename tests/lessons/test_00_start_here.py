@@ -119,7 +119,7 @@ def test_a_fair_sample(lab):
     assert model_of(lab).coef_[0] < 0
 
 
-@preset("sample_lab", "one island: wrong trend")
+@preset("sample_lab", "one island: misses the Gentoos")
 def test_one_island_looks_better_and_is_worse(lab, lesson):
     assert not lesson.is_gentoo[lesson.island == "Dream"].any()
     model = model_of(lab)
@@ -156,3 +156,11 @@ def test_the_course_map_gives_the_time_that_the_lesson_does(path):
     (row,) = [line for line in start.splitlines() if line[:1] == "|" and path.name in line]
     opening = nbformat.read(path, as_version=4).cells[0].source
     assert re.findall(r"\d+", row.split("|")[3]) == re.findall(r"(\d+)\s+minutes", opening)
+
+
+def test_the_trend_rises_within_each_species_and_falls_over_all(lesson):
+    def slope(rows):
+        return np.polyfit(lesson.flipper[rows], lesson.bill[rows], 1)[0]
+
+    assert all(slope(lesson.species == name) > 0 for name in set(lesson.species))
+    assert slope(slice(None)) < 0

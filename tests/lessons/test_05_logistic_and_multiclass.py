@@ -27,7 +27,7 @@ def test_a_far_point_moves_the_line(lab, lesson):
     assert (line_of(lab, lesson).predict(lesson.hours) < 0.5).all()
 
 
-@preset("far_point_lab", "the sigmoid stays put")
+@preset("far_point_lab", "the sigmoid does not move")
 def test_a_far_point_leaves_the_sigmoid(lab):
     assert "from 5.5 hours" in lab.frame.readout
     lab.set(ninth=9)

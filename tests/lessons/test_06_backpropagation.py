@@ -97,7 +97,7 @@ def test_forward_pass(lab, lesson):
     assert not now.deltas
 
 
-@preset("stepper_lab", "blame reaches a hidden neuron")
+@preset("stepper_lab", "a delta reaches a hidden neuron")
 def test_first_hidden_delta(lab):
     now = lab.values["run"][-1]
     assert now.neuron == 3
@@ -271,3 +271,10 @@ def test_digits_are_read_well_and_quickly(lesson, seed):
 def test_the_mistakes_are_counted(lesson):
     mistakes = np.sum(lesson.reader.predict(lesson.X_test) != lesson.y_test)
     assert f" {mistakes} mistakes in 449" in lesson.digit_mistakes.frame.readout
+
+
+def test_relus_bars_are_low_until_the_weights_are_root_two_times_as_large(lesson):
+    low, mended = (lesson.gradient_sizes(10, "relu", scale) for scale in (1, 1.4))
+    level = np.median(lesson.gradient_sizes(10, "tanh", 1))
+    assert np.median(low) < level / 5
+    assert level < np.median(mended) < 5 * level

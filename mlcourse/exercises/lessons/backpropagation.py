@@ -23,9 +23,8 @@ from ..exercise import (
 
 SLOPE_AT_SIGNAL = "φ′ is taken at the signal φ(z). It must be taken at the sum z."
 SIGNAL_FOR_SLOPE = "This multiplies by φ(z). The chain rule needs its derivative, φ′(z)."
-ALWAYS_SIGMOID = (
-    "This slope is right only for the sigmoid. Use ACTIVATIONS[activation].derivative(z)."
-)
+USE_THE_TABLE = "Use ACTIVATIONS[activation].derivative(z)."
+ALWAYS_SIGMOID = f"This slope is right only for the sigmoid. {USE_THE_TABLE}"
 
 
 def weight_step(x: Array, delta: Array, learning_rate: float) -> Array:
@@ -114,8 +113,22 @@ def all_at_once(cost: Callable[[Array], float], at: Array, epsilon: float) -> fl
     return (cost(at + epsilon) - cost(at - epsilon)) / (2 * epsilon)
 
 
+def divides_zero_by_zero(delta: Array, z: Array, y_hat: Array, *rest: Any) -> str:
+    failed = ~np.isfinite(delta)
+    if not (failed.any() and (y_hat * (1 - y_hat) < 1e-300)[failed].all()):
+        return ""
+    return (
+        "A very sure ŷ has rounded to 0 or 1, and dividing by ŷ (1 − ŷ) then fails. "
+        "Cancel it with σ′(z) on paper: Δ = y − ŷ."
+    )
+
+
 ALL_AT_ONCE = "This moves every weight at once. Move one, and hold the others still."
 NOT_PUT_BACK = "Earlier weights are still nudged. Start from `at` again for each weight."
+NO_COPY = (
+    "The step down undoes the step up. After up = at and down = at, all three names are one "
+    "array. Use at.copy()."
+)
 
 EXERCISES = [
     Exercise(
@@ -137,7 +150,7 @@ EXERCISES = [
                 lambda z, w, delta, name: hidden_delta(z, w.T, delta, name),
             ),
             Mistake(
-                "The factor φ′(z) is missing. Blame passes back through the activation too.",
+                "The factor φ′(z) is missing. A delta passes back through the activation too.",
                 lambda z, w, delta, name: delta @ w.T,
             ),
             Mistake(
@@ -149,6 +162,18 @@ EXERCISES = [
             ),
             Mistake(
                 ALWAYS_SIGMOID, lambda z, w, delta, name: hidden_delta(z, w, delta, "sigmoid")
+            ),
+            Mistake(
+                f"This slope is right only for tanh. {USE_THE_TABLE}",
+                lambda z, w, delta, name: hidden_delta(z, w, delta, "tanh"),
+            ),
+            Mistake(
+                f"The sigmoid's slope is σ(z)(1 − σ(z)), not z(1 − z). {USE_THE_TABLE}",
+                lambda z, w, delta, name: z * (1 - z) * (delta @ w.T),
+            ),
+            Mistake(
+                f"The slope of tanh is 1 − tanh(z)², not 1 − z². {USE_THE_TABLE}",
+                lambda z, w, delta, name: (1 - z**2) * (delta @ w.T),
             ),
             Mistake(
                 "Only the last route counts here. Add the terms of all the neurons k, with +=.",
@@ -222,6 +247,7 @@ EXERCISES = [
                 lambda z, y_hat, *rest: output_delta(z, y_hat[:, :1], *rest),
             ),
         ],
+        unusable=divides_zero_by_zero,
     ),
     Exercise(
         "numerical_gradient",
@@ -247,6 +273,8 @@ EXERCISES = [
             ),
             Mistake(ALL_AT_ONCE, all_at_once),
             Mistake(ALL_AT_ONCE, lambda *a: np.full(len(a[1]), all_at_once(*a))),
+            Mistake(NO_COPY, lambda cost, at, epsilon: np.zeros(len(at))),
+            Mistake(NO_COPY, lambda *a: one_sided(*a) / 2),
             Mistake(NOT_PUT_BACK, nudges_pile_up),
             Mistake(NOT_PUT_BACK, never_put_back),
             flipped_sign(numerical_gradient, "Subtract J(w − ε) from J(w + ε)."),
@@ -257,19 +285,20 @@ EXERCISES = [
 
 def by_hand(rng: np.random.Generator) -> PencilProblem:
     x, w = float(rng.choice([2, 3, 4])), float(rng.choice([-1, -0.5, 0.5, 1]))
-    rate, bias = float(rng.choice([0.1, 0.2])), -w * x  # z = 0 needs no calculator
-    outgoing, errors = np.zeros(2), np.zeros(2)
-    while outgoing @ errors == 0:  # the two routes must not cancel
+    rate, z = float(rng.choice([0.1, 0.2])), float(rng.integers(-3, 4) / 2)
+    bias, X = z - w * x, np.array([[x]])
+    while True:  # until every weight has some way to move
         outgoing = rng.choice([-2.0, -1.0, 1.0, 2.0, 3.0], 2, replace=False)
-        errors = rng.choice([-2.0, -1.0, 1.0, 2.0], 2, replace=False)
-    layers = [
-        Layer(np.array([[w]]), np.array([bias]), "sigmoid"),
-        Layer(outgoing[None], np.zeros(2), "linear"),
-    ]
-    X = np.array([[x]])
-    sums, (*_, y_hat) = backprop.forward(layers, X)
-    Y = y_hat + errors
-    hidden, output = backprop.backward(layers, sums, y_hat, Y, "squared_error")
+        Y = rng.choice([-2.0, -1.0, 1.0, 2.0], (1, 2), replace=False)
+        layers = [
+            Layer(np.array([[w]]), np.array([bias]), "sigmoid"),
+            Layer(outgoing[None], np.zeros(2), "linear"),
+        ]
+        sums, (*_, middle, y_hat) = backprop.forward(layers, X)
+        hidden, output = backprop.backward(layers, sums, y_hat, Y, "squared_error")
+        if min(np.abs(x * hidden).min(), np.abs(middle * output).min()) > 0.15:
+            break
+    x_2 = middle.item()
     moved = backprop.update(layers, X, Y, "squared_error", rate)
     new = np.concatenate([layer.weights[0] for layer in moved])
     routes = " + ".join(
@@ -280,7 +309,7 @@ def by_hand(rng: np.random.Generator) -> PencilProblem:
         rf"w_{{{name}}} &\leftarrow {latex(old)} + {rate} \cdot {latex(carried)} \cdot "
         rf"{factor(delta)} = {latex(value)}"
         for name, old, carried, delta, value in zip(
-            [12, 23, 24], [w, *outgoing], [x, 0.5, 0.5], deltas, new, strict=True
+            [12, 23, 24], [w, *outgoing], [x, x_2, x_2], deltas, new, strict=True
         )
     )
     return PencilProblem(
@@ -288,15 +317,17 @@ def by_hand(rng: np.random.Generator) -> PencilProblem:
         rf"and $b_2 = {latex(bias)}$. That feeds the linear outputs 3 and 4, with "
         rf"$w_{{23}} = {latex(outgoing[0])}$, $w_{{24}} = {latex(outgoing[1])}$ and biases of "
         rf"0. Their targets are $y = {latex(Y[0])}$. Find the three weights after one update, "
-        rf"with the squared error and $\eta = {rate}$.",
-        rf"**Forward.** $z_2 = {latex(bias)} + {factor(w)} \cdot {latex(x)} = 0$, so "
-        rf"$x_2 = \sigma(0) = 0.5$ and $\hat y = {latex(y_hat[0])}$."
+        rf"with the squared error and $\eta = {rate}$. You may use a calculator, and round to "
+        "four decimals.",
+        rf"**Forward.** $z_2 = {latex(bias)} + {factor(w)} \cdot {latex(x)} = {latex(z)}$, so "
+        rf"$x_2 = \sigma({latex(z)}) = {latex(x_2)}$ and $\hat y = {latex(y_hat[0])}$."
         "\n\n"
         r"**Backward.** A linear neuron has slope 1, so "
         rf"$(\Delta_3, \Delta_4) = y - \hat y = {latex(output[0])}$. Neuron 2 uses the old "
         "weights that leave it:"
         "\n\n"
-        rf"$$\Delta_2 = 0.5 \, (1 - 0.5) \, [{routes}] = {latex(deltas[0])}$$"
+        rf"$$\Delta_2 = {latex(x_2)} \, (1 - {latex(x_2)}) \, [{routes}] = "
+        rf"{latex(deltas[0])}$$"
         "\n\n"
         r"**Update.** Each weight gains $\eta$, times its signal, times the delta at its end:"
         "\n\n"

@@ -44,6 +44,12 @@ def move_to(place: Callable[[Array, Array], Any]) -> Function:
     return move
 
 
+def names_no_centroid(labels: Array, X: Array, centroids: Array) -> str:
+    K = len(centroids)
+    strays = labels[~np.isin(labels, range(K))]
+    return f"It gives {strays[0]:g}, but the clusters are 0 to {K - 1}." if len(strays) else ""
+
+
 EXERCISES = [
     Exercise(
         "kmeans_cost",
@@ -112,7 +118,12 @@ EXERCISES = [
                 "These clusters are numbered from 1. Use the rows of centroids, 0 to K − 1.",
                 lambda X, mu: lloyd.assign(X, mu) + 1,
             ),
+            Mistake(
+                "Each number is 1 too small. argmin already counts from 0.",
+                lambda X, mu: lloyd.assign(X, mu) - 1,
+            ),
         ],
+        unusable=names_no_centroid,
     ),
     Exercise(
         "move",

@@ -169,7 +169,7 @@ EXERCISES = [
 def by_hand(rng: np.random.Generator) -> PencilProblem:
     x, weights = rng.choice([-2.0, -1.0, 2.0, 3.0], 2), rng.choice([-1.5, -0.5, 0.5, 2.0], 2)
     total = x @ weights
-    z: Any = rng.choice([value for value in (-2.0, -1.0, 1.0, 2.0) if value != total])
+    z: Any = rng.choice([value for value in np.arange(-12, 13) / 4 if value not in (0, total)])
     bias, y_hat, slope = z - total, sigmoid(z), activations.sigmoid_derivative(z)
     products = " + ".join(
         rf"{factor(w)} \cdot {factor(v)}" for w, v in zip(weights, x, strict=True)

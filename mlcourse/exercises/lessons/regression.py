@@ -18,6 +18,8 @@ from ..exercise import (
     missing_mean,
 )
 
+NO_SQUARE = "The residuals are not squared, so misses on opposite sides cancel. Use ** 2."
+
 
 def cost(theta: Array, X: Array, y: Array) -> float:
     """J = (1/2m) Σ (h(x) − y)²"""
@@ -81,6 +83,16 @@ EXERCISES = [
         mistakes=[
             missing_mean(linear.cost),
             Mistake("The ½ is missing: divide by 2m, not m.", lambda *a: 2 * linear.cost(*a)),
+            Mistake(
+                "This is the sum of the squares. Divide it by 2m.",
+                lambda theta, X, y: 2 * len(y) * linear.cost(theta, X, y),
+            ),
+            Mistake(NO_SQUARE, lambda theta, X, y: np.mean(X @ theta - y) / 2),
+            Mistake(NO_SQUARE, lambda theta, X, y: np.mean(y - X @ theta) / 2),
+            Mistake(
+                "This adds the sizes of the residuals. J adds their squares.",
+                lambda theta, X, y: np.mean(np.abs(X @ theta - y)) / 2,
+            ),
             Mistake(
                 "This multiplies by m instead of dividing. Write / (2 * m), with the brackets.",
                 lambda theta, X, y: len(y) ** 2 * linear.cost(theta, X, y),
