@@ -7,7 +7,7 @@ from itertools import combinations
 import ipywidgets as widgets
 import numpy as np
 
-from mlcourse import DivergenceWarning, InputError
+from mlcourse import DivergenceWarning
 from mlcourse.exercises.switch import Switch
 from mlcourse.labs import Timeline
 from mlcourse.labs.room import Room
@@ -60,15 +60,13 @@ def send(lab, **message):
 
 def faults_of_frame(lab):
     frame = lab.frame
-    if frame.error is not None and not is_asking_for_points(lab):
+    if frame.error is not None:
         return [f"raised {frame.error!r}"]
     faults = [f"warned {w!r}" for w in frame.warnings if not isinstance(w, DivergenceWarning)]
     if re.search(r"\bnan\b", frame.readout):
         faults.append(f"the readout has a NaN: {frame.readout}")
     if len(frame.readout.splitlines()) + bool(frame.message) > lab.screen.setup["lines"]:
         faults.append("the text needs more lines than the lab has")
-    if frame.stale:
-        return faults
     renderer = lab.canvas.figure.canvas.get_renderer()
     for number, panel in enumerate(lab.canvas.panels):
         axes = panel.axes
@@ -88,12 +86,6 @@ def faults_of_frame(lab):
             if its_box.padded(-1).overlaps(box):
                 faults.append(f"{name_of(one)} overlaps {name_of(other)}")
     return faults
-
-
-def is_asking_for_points(lab):
-    emptied = [c for c in lab.controls.values() if isinstance(c, Clicks) and not c.value]
-    had_points = any(lab.defaults[n] for n, c in lab.controls.items() if c in emptied)
-    return had_points and isinstance(lab.frame.error, InputError)
 
 
 def faults_of_dragging(lab):

@@ -56,6 +56,8 @@ class Canvas:
                     yield axes
             finally:
                 self._altered = self._needs_new_figure()
+                # A lab that fails until it has points must still take clicks.
+                self.places = self.places or [self._measure(one) for one in axes]
             self.render()
 
     def is_blank(self) -> bool:
@@ -109,6 +111,8 @@ class Canvas:
     def render(self) -> None:
         """Turn what the axes hold into `pixels`."""
         renderer = self._renderer
+        if isinstance(renderer, NightRenderer):
+            renderer.spare_colour_maps(self.figure.axes)
         if self._altered:
             self.figure.subplots_adjust()  # the layout measures from the panels' usual places
             self.figure.set_layout_engine("tight")

@@ -90,6 +90,5 @@ class Hand:
         self.apply({n: nearest_setting(self.controls.get(n), v) for n, v in settings.items()})
 
     def _places[Kind: OnPicture](self, kind: type[Kind]) -> list[tuple[Kind, Place]]:
-        places = self.canvas.places  # none until a frame has been drawn
         found = [control for control in self.touched.values() if isinstance(control, kind)]
-        return [(control, places[control.panel]) for control in found if places]
+        return [(control, self.canvas.places[control.panel]) for control in found]

@@ -187,8 +187,9 @@ class Lab:
             self._show()
 
     def _show(self) -> None:
-        if not self.frame.stale:
-            self.hand.find_targets()
+        if self.frame.stale:
+            self.hand.declared.clear()
+        self.hand.find_targets()
         self.frames_drawn += 1
         self._drawn_at = time.monotonic()
         next_in = None if self.timeline is None else self.timeline.next_frame_in()

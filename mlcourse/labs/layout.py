@@ -37,7 +37,9 @@ def grid_of(declared: Declared) -> list[widgets.Widget]:
     for name, entry in declared.items():
         if isinstance(entry, Mapping):
             title = styled(widgets.Label(name.replace("_", " ")), "title")
-            members = [control for control in entry.values() if not is_a_row(control)]
+            members = [
+                control for control in entry.values() if not isinstance(control, Timeline)
+            ]
             cells += [styled(widgets.Box([title, *members]), "group")] if members else []
         elif not is_a_row(entry):
             cells.append(entry)
@@ -50,9 +52,10 @@ def lay_out(
 ) -> widgets.Widget:
     if not declared:
         return styled(widgets.VBox([screen]), "figure").add_class("mlcourse")
-    own_rows = [control for _, control in ungrouped(declared) if is_a_row(control)]
-    timelines = [control for control in own_rows if isinstance(control, Timeline)]
-    others = [control for control in own_rows if control not in timelines]
+    timelines = [control for _, control in ungrouped(declared) if isinstance(control, Timeline)]
+    others = [
+        entry for entry in declared.values() if is_a_row(entry) and entry not in timelines
+    ]
     rows = [
         styled(widgets.HBox(buttons), "presets"),
         styled(widgets.Box([*grid_of(declared), *others]), "controls"),

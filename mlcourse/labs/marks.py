@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import InputError
+
 type Array = NDArray[np.float64]
 type Labels = NDArray[np.integer]
 
@@ -15,7 +17,10 @@ class Points(tuple[tuple[float, float, int], ...]):
 
     @classmethod
     def of(cls, points: Iterable[Sequence[float]]) -> Self:
-        return cls((float(a), float(b), int(*k)) for a, b, *k in points)
+        try:
+            return cls((float(a), float(b), int(*k)) for a, b, *k in points)
+        except TypeError, ValueError:
+            raise InputError(f"Give a list of points, like [(1, 2)], not {points!r}.") from None
 
     @property
     def X(self) -> Array:
@@ -37,7 +42,7 @@ class Strokes(tuple[tuple[tuple[float, float], ...], ...]):
 
     @classmethod
     def of(cls, strokes: Iterable[Iterable[Sequence[float]]]) -> Self:
-        return cls(tuple((float(a), float(b)) for a, b in stroke) for stroke in strokes)
+        return cls(tuple(point[:2] for point in Points.of(stroke)) for stroke in strokes)
 
     @property
     def X(self) -> Array:

@@ -64,7 +64,7 @@ def setting_in_words(name: str, control: widgets.Widget, value: Any) -> str:
     if isinstance(control.value, Strokes):
         return f"{label}: {len(value)} stroke(s)"
     if isinstance(control.value, Points):
-        places = [f"({x:z.3g}, {y:z.3g})" for x, y, *_ in value]
+        places = [f"({round(x, 12):z.3g}, {round(y, 12):z.3g})" for x, y, *_ in value]
         if len(places) > MOST_POINTS:
             return f"{label}: {len(places)} points"
         return f"{label} = {', '.join(places)}" if places else ""

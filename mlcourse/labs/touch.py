@@ -8,6 +8,7 @@ import ipywidgets as widgets
 import traitlets
 from matplotlib.axes import Axes
 
+from ..errors import InputError
 from .controls import button
 from .grips import Grip, Point, Settings
 from .marks import Points, Strokes
@@ -19,14 +20,18 @@ class OnPicture(widgets.HBox):
     takes = ""  # the gesture that the panel takes for it
 
     def __init__(self, label: str, panel: int, value: Any, *buttons: widgets.Widget) -> None:
+        if not isinstance(label, str):
+            raise InputError(f"The label comes first. Give the rest by name: value={label!r}.")
         self.panel = panel
-        self.earlier: list[Any] = []  # its value before each gesture
+        self.earlier: list[Any] = []  # its value before each change
         super().__init__([widgets.Label(label), *buttons], value=value)
         self.add_class("mlcourse-row").add_class("mlcourse-touch")
 
     def editing_buttons(self) -> list[widgets.Button]:
         return [
-            button("Undo", self.undo, tip="Take back your last change to the picture"),
+            button(
+                "Undo", self.undo, tip="Take back the last change to these, even by a preset"
+            ),
             button("Clear", self.clear, tip="Remove them all"),
         ]
 
@@ -34,15 +39,17 @@ class OnPicture(widgets.HBox):
         self.earlier.append(self.value)
 
     def undo(self) -> None:
-        self.value: Any = self.earlier.pop() if self.earlier else self.value[:-1]
+        now = self.value
+        while self.earlier and self.value == now:
+            self.value: Any = self.earlier.pop()
 
     def clear(self) -> None:
-        if self.value:
-            self.remember()
-            self.value = ()
+        self.remember()
+        self.value = ()
 
     def start_afresh(self) -> None:
-        self.earlier.clear()
+        """Before a preset or Reset, which Undo can then take back."""
+        self.remember()
 
     def grips(self, name: str, axes: Axes) -> Iterator[Grip]:
         yield from ()

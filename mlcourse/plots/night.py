@@ -1,15 +1,20 @@
 """Draw for a dark page: white and black change places, and a colour keeps its hue."""
 
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import to_rgba
+from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike, NDArray
 
 PAPER = 17 / 255  # what white becomes: the grey of JupyterLab's dark theme
+FEW = 3
 
 
 def darkened(colours: ArrayLike) -> NDArray[np.float32]:
@@ -44,36 +49,70 @@ def pixels_for(renderer: Any, pixels: NDArray[Any]) -> NDArray[Any]:
 
 
 class NightPen(GraphicsContextBase):
+    by_day: Any = (0, 0, 0, 1)
+
     def set_foreground(self, fg: Any, isRGBA: bool = False) -> None:
-        super().set_foreground(darkened_one(to_rgba(fg)), isRGBA=True)
+        self.by_day = to_rgba(fg)
+        super().set_foreground(darkened_one(self.by_day), isRGBA=True)
 
     def set_alpha(self, alpha: Any) -> None:
-        colour = self.get_rgb()  # which this sets again, and so would turn back
-        super().set_alpha(alpha)
-        super().set_foreground(colour, isRGBA=True)
+        colour = self.by_day
+        super().set_alpha(alpha)  # which sets the darkened colour again, and so turns it back
+        self.set_foreground(colour)
+
+
+def has_colour_map(axes: Axes) -> bool:
+    fills = (isinstance(c, QuadMesh) or getattr(c, "filled", False) for c in axes.collections)
+    return bool(axes.images) or any(fills)
 
 
 class NightRenderer(RendererAgg):
-    """Images, and collections of many colours, stay as they are, to match their colour bars."""
+    """A colour map must match its bar, so it stays as by day, with all that is drawn on it."""
 
     def __init__(self, width: int, height: int, dpi: float) -> None:
         RendererAgg.__init__(self, width, height, dpi)
+        self._spared: list[Bbox] = []
         # Agg binds these to each renderer, so a method of this class would not be called.
-        markers, collection = self.draw_markers, self.draw_path_collection
+        self._markers, self._collection = self.draw_markers, self.draw_path_collection
+        vars(self).update(draw_markers=self._mark, draw_path_collection=self._collect)
 
-        def draw_markers(
-            gc: Any, mark: Any, size: Any, path: Any, to: Any, face: Any = None
-        ) -> None:
-            markers(gc, mark, size, path, to, darkened_one(face))
-
-        def draw_path_collection(*args: Any, **options: Any) -> None:
-            faces_and_edges = [darkened(c) if len(c) == 1 else c for c in args[6:8]]
-            collection(*args[:6], *faces_and_edges, *args[8:], **options)
-
-        vars(self).update(draw_markers=draw_markers, draw_path_collection=draw_path_collection)
+    def spare_colour_maps(self, panels: Iterable[Axes]) -> None:
+        self._spared = [axes.bbox for axes in panels if has_colour_map(axes)]
 
     def new_gc(self) -> NightPen:
         return NightPen()
 
     def draw_path(self, gc: Any, path: Any, transform: Any, rgbFace: Any = None) -> None:
-        RendererAgg.draw_path(self, gc, path, transform, darkened_one(rgbFace))
+        is_day = self._is_spared(gc, lambda: path.get_extents(transform))
+        RendererAgg.draw_path(
+            self, gc, path, transform, rgbFace if is_day else darkened_one(rgbFace)
+        )
+
+    def draw_text(self, gc: Any, x: float, y: float, *args: Any, **options: Any) -> None:
+        self._is_spared(gc, lambda: Bbox.from_bounds(x, self.height - y, 0, 0))
+        RendererAgg.draw_text(self, gc, x, y, *args, **options)
+
+    def _mark(
+        self, gc: Any, mark: Any, size: Any, path: Any, to: Any, face: Any = None
+    ) -> None:
+        is_day = self._is_spared(gc, lambda: path.get_extents(to))
+        self._markers(gc, mark, size, path, to, face if is_day else darkened_one(face))
+
+    def _collect(self, gc: Any, *args: Any, **options: Any) -> None:
+        """Many colours in a collection come from a colour map too."""
+        is_day = self._is_spared(gc, Bbox.unit)  # unclipped, it is in no panel
+        faces_and_edges = [
+            darkened(c) if 0 < len(np.unique(c, axis=0)) <= FEW and not is_day else c
+            for c in args[5:7]
+        ]
+        self._collection(gc, *args[:5], *faces_and_edges, *args[7:], **options)
+
+    def _is_spared(self, gc: Any, extent: Callable[[], Bbox]) -> bool:
+        """Whether this is drawn on a colour map. If so, the pen gets its day colour back."""
+        for box in self._spared:
+            place = gc.get_clip_rectangle() or extent()
+            middle = (place.x0 + place.x1) / 2, (place.y0 + place.y1) / 2
+            if box.padded(-1).contains(*middle) and place.width <= box.width + 1:
+                GraphicsContextBase.set_foreground(gc, gc.by_day, isRGBA=True)
+                return True
+        return False

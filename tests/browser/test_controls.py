@@ -163,6 +163,7 @@ def test_every_class_of_ipywidgets_that_we_name_is_still_in_use(jupyterlab):
     files = (ROOT / "mlcourse" / "labs" / "page").iterdir()
     text = "".join(file.read_text() for file in files)
     named = set(re.findall(r"\.((?:widget|jupyter|noUi)-[\w-]+)", text))
+    named.remove("jupyter-widgets-disconnected")  # see test_day.py
     assert {"noUi-handle", "widget-readout"} <= named
     others = """
 @lab(a=toggle(), b=clicks(classes="xy"), c=widgets.Button(), d=slider(0, 1),

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import jupyter
+from tests.browser import jupyter, stars
 from tests.browser.jupyter import NOTEBOOK, command, each_output, run_all, settled
 from tests.notebooks import LESSONS
 
@@ -83,6 +83,29 @@ def test_shift_enter_shows_each_lab_as_it_comes_to_life(jupyterlab):
                 page.evaluate(f"{NOTEBOOK}.activeCellIndex = {number + 1}")
         assert page.locator(".mlcourse-lab").count() == 3
         assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
+
+
+def test_the_notice_says_where_run_all_stopped_and_goes_once_that_is_mended(
+    jupyterlab, tmp_path
+):
+    lesson = nbformat.read(LESSONS[3], as_version=4)
+    lesson.cells.insert(0, nbformat.v4.new_code_cell("1 / 0"))
+    nbformat.write(lesson, tmp_path / "stopped.ipynb")
+    with jupyterlab.open(tmp_path / "stopped.ipynb") as page:
+        expect(page.get_by_text("Run All stops at cell [1]")).to_be_visible()
+        jupyter.run_in_first_cell(page, "1")
+        expect(page.get_by_text("Not working yet")).to_have_count(0)
+
+
+def test_a_lab_says_when_its_kernel_has_gone(jupyterlab):
+    with jupyterlab.open([stars.SETUP, "stars.fresh('07-kmeans_lab')"]) as page:
+        (lab,) = each_output(page)
+        settled(page)
+        size = lab.bounding_box()
+        page.evaluate(f"{jupyter.SESSION}.restartKernel()")
+        says = "lab => getComputedStyle(lab, '::before').content.includes('To wake it')"
+        page.wait_for_function(says, arg=lab.element_handle())
+        assert lab.bounding_box() == size
 
 
 def test_it_opens_with_no_question(jupyterlab):

@@ -60,6 +60,19 @@ def test_full_screen(page, size):
     assert lab.bounding_box()["height"] == before
 
 
+def test_on_a_phones_full_screen_no_panel_is_hidden(page):
+    jupyter.resize(page, 390, 800)
+    (lab,) = each_output(page)
+    lab.get_by_role("button", name="Full screen").click()
+    settled(page)
+    assert (
+        lab.locator(".mlcourse-stage").evaluate("el => el.scrollHeight - el.clientHeight") <= 1
+    )
+    lab.get_by_role("button", name="Back to page").click()
+    jupyter.resize(page, 1366, 768)
+    settled(page)
+
+
 def test_the_picture_follows_the_theme_and_the_preset_is_lit(page):
     (lab,) = each_output(page)
     for theme in ("Dark", "Light"):

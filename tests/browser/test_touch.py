@@ -71,6 +71,7 @@ def test_drag_add_remove_and_draw(page, lab, move):
     says(lab, "points 4,9;")
     move(page, pixel(lab, 8, 1), pixel(lab, 6.2, 3))
     says(lab, "limit 6;")
+    by_mouse(page, pixel(lab, 1, 5), pixel(lab, 3, 5))  # it misses every ring, and adds nothing
     move(page, pixel(lab, 1, 9, "stroke"), pixel(lab, 7, 2, "stroke"))
     says(lab, "ink 1,9 7,2;")
     assert lab.bounding_box()["y"] == top

@@ -115,6 +115,29 @@ def test_on_a_dark_page_all_text_and_black_marks_are_light_and_a_photograph_is_i
     assert Image.open(io.BytesIO(slide(mixed.canvas.figure, ""))).getpixel((0, 0)) == (255,) * 3
 
 
+@pytest.mark.parametrize("paint", ["imshow", "pcolormesh", "contourf"])
+def test_on_a_dark_page_a_colour_map_keeps_all_that_is_drawn_on_it(paint):
+    @figure(panels=2)
+    def heat(mapped, lines):
+        getattr(mapped, paint)(np.eye(3), cmap="Blues")
+        mapped.text(1, 1, "white", color="w")
+        mapped.text(0.3, 1, "boxed", bbox=dict(fc="w"))
+        mapped.plot([0.5, 1.5], [0.5, 0.5], "ko-", label="line")
+        mapped.legend()
+        lines.contour(np.eye(3), colors="k", linewidths=4)
+        lines.scatter([1, 1, 1], [0.2, 0.5, 1.8], c=["k", "k", "navy"], s=200)
+
+    def insides():
+        boxes = (place.box.padded(-6).extents.astype(int) for place in heat.canvas.places)
+        return [heat.canvas.pixels[::-1][b:t, le:r, :3].copy() for le, b, r, t in boxes]
+
+    by_day = insides()
+    fit(heat, DARK)
+    mapped, lines = insides()
+    assert (mapped == by_day[0]).all()
+    assert lines[(by_day[1] == 0).all(axis=2)].min() > 240
+
+
 def busy_lab(**timing):
     X, y = datasets.moons()
 
@@ -186,9 +209,12 @@ def test_a_saved_picture_has_its_settings_and_step_below_it():
 def test_groups_have_titles_and_buttons_have_tooltips():
     presets, controls, line, _ = full_lab().widget.children
     groups = controls.children[0].children
-    assert [[part.description or part.value for part in g.children] for g in groups] == [
+    assert [
+        [getattr(part, "description", "row") or part.value for part in g.children]
+        for g in groups
+    ] == [
         ["data", "shape", "noisy"],
-        ["model", "λ"],
+        ["model", "λ", "row"],
     ]
     assert presets.children[2].tooltip == "λ = 0.5, start = (1, 2)"
     assert line.children[2].tooltip == "One epoch back"

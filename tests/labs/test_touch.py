@@ -70,6 +70,31 @@ def test_a_point_is_dragged_added_and_removed_and_each_is_undone():
     for earlier in reversed(seen):
         press(live.controls["points"], "Undo")
         assert places(live) == earlier
+    press(live.controls["points"], "Undo")
+    assert places(live) == seen[0]
+
+
+def test_undo_brings_back_the_points_that_a_reset_took():
+    live = points_lab(clicks(value=[(1, 1)]))
+    drag(live, "points 1", (4, 5))
+    for _ in range(2):
+        live.reset()
+    press(live.controls["points"], "Undo")
+    assert places(live) == [(4, 5, 0)]
+
+
+def test_a_lab_that_fails_without_points_takes_clicks_and_keeps_no_rings():
+    @lab(points=clicks())
+    def needy(axes, points):
+        axes.set(xlim=(0, 10), ylim=(0, 10))
+        draggable(axes, "the top", dict, y=5)
+        return points.X.max()
+
+    assert [zone["takes"] for zone in needy.screen.frame["zones"]] == ["click"]
+    send(needy, do="click", at=spot(needy, 2, 3))
+    assert (places(needy), needy.frame.error) == ([(2, 3, 0)], None)
+    press(needy.controls["points"], "Clear")
+    assert (needy.frame.stale, grips_of(needy)) == (True, {})
 
 
 def test_a_point_cannot_be_lost_outside_its_panel():
@@ -186,6 +211,10 @@ def test_mistakes_in_declaring_are_named():
     assert "give x, or y, or both" in careless.frame.message
     with pytest.raises(InputError, match="on panel 2, but the lab has 1"):
         points_lab(clicks(panel=2))
+    with pytest.raises(InputError, match="The label comes first"):
+        handles([(1, 1)])
+    with pytest.raises(InputError, match="a list of points"):
+        handles(value=(1, 1))
 
 
 def sketch_lab():

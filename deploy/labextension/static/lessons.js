@@ -46,39 +46,56 @@
 
   const answerIn = ({ model }) => model.sharedModel.source.match(/^def +(my_\w+)/m)?.[1];
   const nameOf = (cell) => answerIn(cell) ?? `cell [${cell.model.executionCount}]`;
+  const outputsOf = (cell) => cell?.model?.outputs?.toJSON() ?? [];
+  const raised = ({ output_type, ename }) => output_type === "error" && ename !== "KeyboardInterrupt";
 
   function needsWork(cell) {
     const hasFailed = ({ metadata }) => answerIn(cell) && metadata?.mlcourse_verdict === "failed";
-    return cell.model.outputs?.toJSON().some((output) => output.output_type === "error" || hasFailed(output));
+    return outputsOf(cell).some((output) => raised(output) || hasFailed(output));
+  }
+
+  function messageFor(cells) {
+    const stop = cells.find((cell) => outputsOf(cell).some(raised) && !cell.model.metadata.tags?.includes("raises-exception"));
+    const rest = stop ? `. Run All stops at ${nameOf(stop)}, so the cells below it have not run.` : "";
+    return `Not working yet: ${cells.map(nameOf).join(", ")}${rest}`;
   }
 
   function activate({ commands, shell }) {
     const execute = commands.execute.bind(commands);
-    let notice;
+    let notice; // there is one at most
+
+    function dismiss() {
+      notice?.command.dispose();
+      notice?.shown.then((id) => execute("apputils:dismiss-notification", { id }));
+      notice = null;
+    }
 
     // A notice goes when one of its buttons is pressed, so another then names the rest.
-    async function pointOut(notebook, cells, holding) {
-      const id = `mlcourse:go-to-${performance.now()}`;
+    function pointOut(notebook, among, holding) {
+      dismiss();
+      const cells = among.filter(needsWork), id = `mlcourse:go-to-${performance.now()}`;
+      if (!cells.length) return;
       const command = commands.addCommand(id, {
         describedBy: { args: { type: "object", properties: { number: { type: "number" } } } },
         execute({ number }) {
-          command.dispose();
-          holding.abort();
+          holding?.abort();
           shell.activateById(notebook.parent.id);
           notebook.activeCellIndex = notebook.widgets.indexOf(cells[number]);
           notebook.scrollToCell(cells[number], "center");
-          if (cells.length > 1) pointOut(notebook, cells.toSpliced(number, 1), holding);
+          pointOut(notebook, cells.toSpliced(number, 1));
         },
       });
-      const message = `Not working yet: ${cells.map(nameOf).join(", ")}`;
       const actions = cells.slice(0, 2).map((cell, number) => (
         { label: `Go to ${nameOf(cell)}`, commandId: id, args: { number } }));
-      notice = await execute("apputils:notify", { message, type: "warning", options: { autoClose: false, actions } });
+      const options = { autoClose: false, actions };
+      const shown = execute("apputils:notify", { message: messageFor(cells), type: "warning", options });
+      notice = { notebook, cells, command, shown };
+      notebook.disposed.connect(() => notice?.notebook === notebook && dismiss());
     }
 
     async function runAll({ content: notebook, sessionContext }, run) {
       const active = notebook.activeCellIndex, done = new AbortController();
-      if (notice) execute("apputils:dismiss-notification", { id: notice });
+      dismiss();
       holdPlace(notebook, done.signal);
       skipScroll(notebook, done.signal);
       const running = run();
@@ -87,8 +104,7 @@
         const result = await running;
         // That ends at the first error, even one that stops nothing. This waits its turn.
         await sessionContext.session?.kernel?.requestExecute({ code: "", silent: true }).done.catch(() => {});
-        const cells = notebook.isDisposed ? [] : notebook.widgets.filter(needsWork);
-        if (cells.length) pointOut(notebook, cells, done);
+        if (!notebook.isDisposed) pointOut(notebook, notebook.widgets, done);
         return result;
       } finally {
         setTimeout(() => done.abort(), SETTLE_MS);
@@ -97,7 +113,8 @@
 
     async function runOne({ content: notebook }, run) {
       const cell = notebook.activeCell, result = await run();
-      if (cell?.model?.outputs?.toJSON().some(({ metadata }) => metadata?.mlcourse)) showLab(notebook, cell);
+      if (notice?.cells.includes(cell) && !needsWork(cell)) pointOut(notebook, notice.cells);
+      if (outputsOf(cell).some(({ metadata }) => metadata?.mlcourse)) showLab(notebook, cell);
       return result;
     }
 

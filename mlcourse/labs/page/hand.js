@@ -41,8 +41,9 @@ function takePointer(picture, marks, link) {
     const isSecond = grip && lastTap?.name === grip.name && timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
     lastTap = isSecond ? null : { name: grip?.name, timeStamp };
     if (grip?.removable) return isSecond && link.send({ do: "remove", name: grip.name });
-    if (marks.takes("click", at)) link.send({ do: "click", at });
+    if (grip?.at.length !== 2 && marks.takes("click", at)) link.send({ do: "click", at });
   };
+  const gone = ({ clientX, clientY }) => Math.hypot(clientX - press.event.clientX, clientY - press.event.clientY);
   const end = () => {
     link.flush();
     marks.ink([]);
@@ -63,13 +64,12 @@ function takePointer(picture, marks, link) {
     if (!event.isPrimary) return;
     const at = spotOf(event);
     if (!press?.grip && !press?.move) return pointAt(at);
-    const gone = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
-    if (gone >= TAP_PIXELS) press.move ??= dragging(link, press.grip);
+    if (gone(event) >= TAP_PIXELS) press.move ??= dragging(link, press.grip);
     press.move?.(at.map((v, i) => v + press.offset[i]));
   };
   picture.onpointerup = (event) => {
     if (!press || !event.isPrimary) return;
-    if (!press.move) {
+    if (!press.move && gone(event) < 3 * TAP_PIXELS) {
       tap(press, event);
       pointAt(press.at); // a finger points by tapping
     }

@@ -6,7 +6,7 @@ function roomOf(root, stage) {
   const [brightness] = getComputedStyle(root).color.match(/[\d.]+/);
   return {
     width: stage.clientWidth,
-    height: document.fullscreenElement === root ? stage.clientHeight : null,
+    height: getComputedStyle(stage).flexGrow > 0 ? stage.clientHeight : null,
     density: devicePixelRatio,
     dark: brightness > 128, // light text
   };
