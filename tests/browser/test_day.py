@@ -70,7 +70,7 @@ def test_shift_enter_shows_each_lab_as_it_comes_to_life(jupyterlab):
     with jupyterlab.open(LESSONS[3], run=False) as page:
         page.get_by_role("heading", name="03 · Regression").click()
         cells = nbformat.read(LESSONS[3], as_version=4).cells
-        for number, cell in enumerate(cells[:30]):
+        for number, cell in enumerate(cells[:32]):
             page.keyboard.press("Shift+Enter")
             page.wait_for_function(f"{NOTEBOOK}.activeCellIndex === {number + 1}")
             if "@lab(" in cell.source:
