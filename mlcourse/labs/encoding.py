@@ -1,6 +1,7 @@
 """A picture's pixels as a file."""
 
 import io
+from base64 import b64encode
 from typing import Any
 
 from PIL import Image
@@ -29,3 +30,8 @@ def draft(image: Image.Image, share: float) -> bytes:
 
 def lossless(image: Image.Image) -> bytes:
     return encoded(image.convert("RGB"), "PNG")
+
+
+def address_of(jpeg: bytes) -> str:
+    """As text it is a third longer, but binary takes Jupyter longer to pass on."""
+    return "data:image/jpeg;base64," + b64encode(jpeg).decode()

@@ -7,7 +7,7 @@ import anywidget
 import traitlets
 from PIL import Image
 
-from .encoding import draft
+from .encoding import address_of, draft
 from .frame import Frame
 
 PAGE = Path(__file__).parent / "page"
@@ -34,15 +34,15 @@ class Screen(anywidget.AnyWidget):
         share = (self.budget or len(frame.image)) / len(frame.image)
         is_draft = share < 0.7 and not (frame.stale or can_wait)
         sent = draft(image, share) if is_draft else frame.image
-        picture = {"image": sent, "draft": is_draft, "bytes": len(frame.image)}
+        picture = {"image": address_of(sent), "draft": is_draft, "bytes": len(frame.image)}
         self.frame = frame.for_browser() | details | picture
 
     def sharpen(self) -> None:
-        self.frame = self.frame | {"image": self._sharp, "draft": False}
+        self.frame = self.frame | {"image": address_of(self._sharp), "draft": False}
 
     def probe(self, loaded: bool) -> None:
         """The page times this with a picture and without, to learn the speed of the link."""
-        self.send({}, [self._sharp] if loaded else [])
+        self.send({"load": address_of(self._sharp) if loaded else ""})
 
     def allow(self, budget: float | None) -> None:
         self.budget = budget

@@ -3,7 +3,6 @@
 import functools
 import json
 import re
-from base64 import b64encode
 from typing import NamedTuple
 from unittest import mock
 
@@ -103,10 +102,6 @@ def state_of(lab):
         },
     }
     return json.loads(json.dumps(state))
-
-
-def address_of(image):
-    return "data:image/jpeg;base64," + b64encode(image).decode()
 
 
 def set_to(lab, state):

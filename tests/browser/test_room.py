@@ -104,7 +104,7 @@ def test_over_wifi_a_drag_is_in_drafts_and_ends_sharp_on_its_last_value(jupyterl
             assert ask(page, "lab.values['seed']") == 19
             fresh = stars.fresh("06-playground")
             fresh.set(seed=19)
-            assert picture.get_attribute("src") == stars.address_of(fresh.frame.image)
+            assert picture.get_attribute("src") == fresh.screen.frame["image"]
             *drafts, sharp = page.evaluate("sizes")
             assert np.median(drafts) < sharp / 2
 

@@ -181,7 +181,7 @@ def check(lab, state, name):
     if not fresh.frame.stale:
         expect(lab.locator("[data-draft]")).to_have_count(0)
         source = lab.locator("img").get_attribute("src")
-        same_picture = source == stars.address_of(fresh.frame.image)
+        same_picture = source == fresh.screen.frame["image"]
         assert same_picture
         names = lab.locator(".mlcourse-grip").evaluate_all(
             "all => all.map(g => g.dataset.name)"

@@ -1,6 +1,7 @@
 """The picture for each room, theme and link; the lit preset; the caption."""
 
 import io
+from base64 import b64decode
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from mlcourse import InputError, datasets, plots
 from mlcourse.exercises import whose_code
 from mlcourse.labs import choice, clicks, figure, lab, log_slider, slider, timeline, toggle
 from mlcourse.labs.canvas import Canvas
+from mlcourse.labs.encoding import address_of
 from mlcourse.labs.room import SMALLEST, Room, plan_for
 from mlcourse.labs.slide import slide
 from tests.labs.test_canvas import QUICK, SLOW
@@ -20,7 +22,7 @@ PHONE, DARK = Room(274, density=3), Room(dark=True)
 
 def fit(live, room):
     send(live, do="fit", **vars(room))
-    return np.asarray(Image.open(io.BytesIO(live.screen.frame["image"])))
+    return np.asarray(Image.open(io.BytesIO(live.frame.image)))
 
 
 @pytest.mark.parametrize("widths", [[1], [1, 1], [35, 32, 23]])
@@ -156,12 +158,12 @@ def test_a_slow_link_gets_a_draft_and_then_the_very_picture_that_a_quick_one_get
     live.set(size=6)
     shown = live.screen.frame
     assert shown["draft"]
-    assert len(shown["image"]) < 1.3 * budget
+    assert len(b64decode(shown["image"].partition(",")[2])) < 1.3 * budget
     send(live, do="sharpen")
-    assert live.screen.frame == shown | {"image": live.frame.image, "draft": False}
+    assert live.screen.frame == shown | {"image": address_of(live.frame.image), "draft": False}
     send(live, do="allow", budget=None)
     live.set(size=7)
-    assert live.screen.frame["image"] == live.frame.image
+    assert live.screen.frame["image"] == address_of(live.frame.image)
 
 
 @pytest.mark.parametrize(("per_second", "is_draft"), [(2, False), (30, True)])

@@ -10,14 +10,6 @@ function write(element, text) {
   else if (element.firstChild.data !== text) element.firstChild.data = text;
 }
 
-// By hand, because toBase64 is missing on phones that are only a few years old.
-function addressOf({ buffer, byteOffset, byteLength }) {
-  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-  let text = "";
-  for (let i = 0; i < byteLength; i += 8192) text += String.fromCharCode.apply(null, bytes.subarray(i, i + 8192));
-  return `data:image/jpeg;base64,${btoa(text)}`;
-}
-
 function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes], { type: "image/png" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();

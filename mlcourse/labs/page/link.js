@@ -1,7 +1,7 @@
 // What a lab sends to the kernel, and how much the network between them can carry.
 
 const NEAR_MS = 15; // a picture that comes as quickly as this needs no draft
-const DRAFT_MS = 20; // the time that a draft may take on the wire
+const DRAFT_MS = 24; // the time that a draft may take on the wire
 const REMEASURE_MS = 60_000;
 
 // One for all the labs of a page, each of which loads this module for itself.

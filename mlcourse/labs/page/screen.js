@@ -70,7 +70,7 @@ function render({ model, el, host, signal }) {
   }
   function show() {
     const frame = model.get("frame");
-    image.src = addressOf(frame.image);
+    image.src = frame.image;
     picture.style.aspectRatio = frame.size.join(" / ");
     followers.forEach((follow) => follow(frame));
     write(message, frame.message);
