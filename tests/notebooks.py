@@ -18,6 +18,14 @@ STUB = re.compile(r"def my_(\w+)\(.*raise NotImplementedError.*?\n", re.S)
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
+def cells_of(path):
+    return nbformat.read(path, as_version=4).cells
+
+
+def tags_of(cell):
+    return set(cell.metadata.get("tags", []))
+
+
 def run_cells(sources):
     """Returns the names that the cells define, with `labs` and each lab's `first_frames`."""
     names, first_frames = {"__name__": "__main__"}, {}

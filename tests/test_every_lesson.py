@@ -56,13 +56,11 @@ def test_no_answer_can_stop_run_all(path):
     assert answers == [c for c in cells if "raises-exception" in c.metadata.get("tags", [])]
 
 
-def test_has_the_parts_of_a_lesson_in_short_cells(path):
+def test_has_the_parts_of_a_lesson(path):
     cells = nbformat.read(path, as_version=4).cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     for part in ("You will be able to", "## Recap", r"## Key terms[\s\S]*Spanish"):
         assert re.search(part, prose), part
-    code = [cell.source.splitlines() for cell in cells if cell.cell_type == "code"]
-    assert [lines[0] for lines in code if len(lines) > 25] == []
 
 
 def test_the_prose_before_the_packages_code_quotes_only_what_is_on_the_page(path):

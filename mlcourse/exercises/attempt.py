@@ -22,8 +22,13 @@ NOT_NUMBERS = (
     "Some of what it returns is not a number, or its rows differ in length. Is an entry still "
     "None, or a list or a text?"
 )
+LEFTOVER = "The line raise NotImplementedError still stops your code. Delete it."
 IDLE = (ast.Constant, ast.Raise, ast.Pass)
 CARET = re.compile(r"bitwise_xor|for \^")
+
+
+class Fault(Exception):
+    """What is wrong with a student's function, in words for the student."""
 
 
 class Attempt(NamedTuple):
@@ -38,11 +43,10 @@ def attempt(function: Function, inputs: dict[str, Any], expected: Array) -> Atte
     try:
         returned, line = call(function, list(copies.values()), code)
     except NotImplementedError as error:
-        *_, (raiser, _) = traceback.walk_tb(error.__traceback__)
-        if code is not None and raiser.f_code is not code:
-            return Attempt(None, f"It calls {raiser.f_code.co_name}, which is not written yet.")
-        fault = "The line raise NotImplementedError still stops your code. Delete it."
-        return Attempt(None, fault, untouched=not has_other_code(function))
+        fault = explain(error, code, inputs)
+        return Attempt(
+            None, fault, untouched=fault == LEFTOVER and not has_other_code(function)
+        )
     except (Exception, SystemExit) as error:
         return Attempt(None, explain(error, code, inputs))
     for name, given in inputs.items():
@@ -54,10 +58,7 @@ def attempt(function: Function, inputs: dict[str, Any], expected: Array) -> Atte
             return Attempt(None, fault)
     if returned is None:
         return Attempt(None, f"It returns None. Is a return missing?{where(code, line)}")
-    try:
-        # By way of a list, so that numbers in an array of dtype object count as numbers.
-        value = np.array(np.asarray(returned).tolist()).astype(float, casting="same_kind")
-    except TypeError, ValueError:
+    if (value := as_numbers(returned)) is None:
         fault = f"It returns {type(returned).__name__}, not {shape_of(expected)}."
         if isinstance(returned, np.ndarray | list):
             fault = NOT_NUMBERS
@@ -69,6 +70,15 @@ def attempt(function: Function, inputs: dict[str, Any], expected: Array) -> Atte
         fault = "It returns NaN or infinity. Look for a division by 0, or the log of 0 or less."
         return Attempt(value, fault + where(code, line))
     return Attempt(value)
+
+
+def as_numbers(value: Any) -> Array | None:
+    """A copy as an array of floats, if it is numbers."""
+    try:
+        # By way of a list, so that numbers in an array of dtype object count as numbers.
+        return np.array(np.asarray(value).tolist()).astype(float, casting="same_kind")
+    except TypeError, ValueError:
+        return None
 
 
 def call(
@@ -95,6 +105,12 @@ def call(
 
 def explain(error: BaseException, code: CodeType | None, inputs: dict[str, Any]) -> str:
     frames = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, Fault):
+        return str(error)
+    if isinstance(error, NotImplementedError):
+        raiser = frames[-1][0].f_code
+        is_own = code is None or raiser is code
+        return LEFTOVER if is_own else f"It calls {raiser.co_name}, which is not written yet."
     own = [
         line for frame, line in frames if code and frame.f_code.co_filename == code.co_filename
     ]

@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..errors import InputError
 from .attempt import Attempt, attempt
 from .catalogue import find
 from .exercise import Exercise, Function, Mistake
+from .runs import attempt_run, first_difference, table_of
 
 type Verdict = Literal["passed", "failed", "not attempted"]
 LOOKS = {"passed": ("✓", "#009E73"), "failed": ("✗", "#D55E00"), "not attempted": ("○", "grey")}
@@ -77,10 +79,8 @@ def check(name: str, function: Function) -> Result:
 
 
 def judge(exercise: Exercise, function: Function) -> Result:
-    expected = answers(exercise, exercise.solution)
-    attempts = [
-        attempt(function, *pair) for pair in zip(exercise.trials, expected, strict=True)
-    ]
+    expected = answers(exercise)
+    attempts = attempt_all(exercise, function, expected)
     if all(one.untouched for one in attempts):
         message = "not attempted yet. Put your code in place of raise NotImplementedError."
         return Result(exercise.name, "not attempted", message)
@@ -88,16 +88,14 @@ def judge(exercise: Exercise, function: Function) -> Result:
     are_right = list(map(is_right, attempts, expected, strict=True))
     for inputs, right, one in zip(exercise.trials, expected, attempts, strict=True):
         if not is_right(one, right):
-            known = [m.diagnosis for m in exercise.mistakes if made(m, exercise, values)]
+            known = [
+                m.diagnosis for m in exercise.mistakes if made(m, exercise, expected, values)
+            ]
             known += [TWO_COLUMNS] if needs_two_columns(exercise, are_right) else []
             message = "\n".join(filter(None, [*known[:1], one.fault])) or (
                 f'The values differ. Work this example by hand, or try hint("{exercise.name}").'
             )
-            shown = (
-                inputs
-                | {"expected": right}
-                | ({} if one.value is None else {"yours": one.value})
-            )
+            shown = inputs | side_by_side(exercise, inputs, right, one.value)
             example = "\n".join(written(*item) for item in shown.items())
             return Result(exercise.name, "failed", message, example)
     return Result(exercise.name, "passed", f"correct on all {len(attempts)} trials.")
@@ -112,16 +110,30 @@ def needs_two_columns(exercise: Exercise, are_right: list[bool]) -> bool:
     return any(have_two) and are_right == have_two
 
 
-def made(mistake: Mistake, exercise: Exercise, values: list[Array | None]) -> bool:
+def attempt_all(exercise: Exercise, function: Function, expected: list[Array]) -> list[Attempt]:
+    once = partial(attempt_run, exercise) if exercise.state else attempt
+    return [once(function, *pair) for pair in zip(exercise.trials, expected, strict=True)]
+
+
+def made(
+    mistake: Mistake, exercise: Exercise, expected: list[Array], values: list[Array | None]
+) -> bool:
     """Whether these values are just what the mistake gives, errors on some trials included."""
-    theirs = [
-        attempt(mistake.function, inputs, np.zeros(())).value for inputs in exercise.trials
-    ]
+    theirs = [one.value for one in attempt_all(exercise, mistake.function, expected)]
     return any(value is not None for value in values) and agree(values, theirs)
 
 
-def answers(exercise: Exercise, function: Function) -> list[Array]:
-    return [np.asarray(function(*inputs.values()), dtype=float) for inputs in exercise.trials]
+def answers(exercise: Exercise) -> list[Array]:
+    results = [exercise.solution(*inputs.values()) for inputs in exercise.trials]
+    return [table_of(r) if exercise.state else np.asarray(r, dtype=float) for r in results]
+
+
+def side_by_side(
+    exercise: Exercise, inputs: dict[str, Any], right: Array, value: Array | None
+) -> dict[str, Array]:
+    if exercise.state:
+        return first_difference(exercise, inputs, value)
+    return {"expected": right} | ({} if value is None else {"yours": value})
 
 
 def agree(these: list[Array | None], those: list[Array | None]) -> bool:

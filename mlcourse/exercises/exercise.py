@@ -53,13 +53,14 @@ class Mistake(NamedTuple):
 @dataclass(frozen=True)
 class Exercise:
     name: str
-    solution: Function  # it calls nothing of ours, so that it works pasted into a cell
+    solution: Function  # so that it works pasted, it calls nothing of ours but other solutions
     inputs: Callable[[Sample], dict[str, Any]]  # the arguments, in order, for one trial
     hints: Sequence[str]
     mistakes: Sequence[Mistake]
     in_package: Function | None = None  # the package's function, if that is not the solution
     # Given a result and the arguments: why a lab could not go on with it, or nothing.
     unusable: Callable[..., str] = lambda *_: ""
+    state: Sequence[str] = ()  # only in a capstone: the names of what it yields at each step
 
     @property
     def counterpart(self) -> Function:
@@ -90,6 +91,24 @@ def missing_mean(solution: Function) -> Mistake:
         "The 1/m is missing: this is the sum over the examples, not their mean.",
         lambda *args: len(args[1]) * solution(*args),
     )
+
+
+def miscounted(solution: Function) -> list[Mistake]:
+    """For a capstone: the usual ways to yield too little."""
+    return [
+        Mistake(
+            "The start is missing. Yield once before the loop, too.",
+            lambda *args: list(solution(*args))[1:],
+        ),
+        Mistake(
+            "The last state is missing. Yield after the update, in every round.",
+            lambda *args: list(solution(*args))[:-1],
+        ),
+        Mistake(
+            "Only the start and the end appear. Indent the second yield, so it is in the loop.",
+            lambda *args: [(run := list(solution(*args)))[0], run[-1]],
+        ),
+    ]
 
 
 def latex(values: Any) -> str:

@@ -3,12 +3,14 @@
 import ast
 import inspect
 import re
+import textwrap
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 from ..checks import as_generator, require_choice
-from .catalogue import PROBLEMS, find
+from .catalogue import EXERCISES, PROBLEMS, find
+from .checker import WORK
 from .exercise import Exercise, Function
 
 IMPORTS = {
@@ -63,12 +65,27 @@ def solution(name: str) -> Solution:
 
 def as_answer(exercise: Exercise) -> str:
     """The solution's source, under the name and arguments of the exercise, with its imports."""
-    source = inspect.getsource(exercise.solution)
-    definition: Any = ast.parse(source).body[0]
-    body = "".join(source.splitlines(keepends=True)[definition.body[0].lineno - 1 :])
-    imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}\b", body)]
+    code = definition_of(exercise)
+    imports = [line for name, line in IMPORTS.items() if re.search(rf"\b{name}\b", code)]
+    return "\n\n\n".join([*imports, code])
+
+
+def definition_of(exercise: Exercise) -> str:
+    """It calls the student's earlier answers, and brings along those that have not passed."""
+    lines = inspect.getsourcelines(exercise.solution)[0]
+    parsed: Any = ast.parse("".join(lines)).body[0]
+    first = parsed.body[0]
+    start = first.lineno - 1
+    end = first.end_lineno if ast.get_docstring(parsed) else start
+    docstring, body, missing = "".join(lines[start:end]), "".join(lines[end:]), ""
+    for called in dict.fromkeys(re.findall(r"(?<![\w.])(\w+)\(", body)):
+        for earlier in EXERCISES.values():
+            if earlier.solution is exercise.solution.__globals__.get(called):
+                body = re.sub(rf"(?<![\w.]){called}\(", f"my_{earlier.name}(", body)
+                if WORK.verdicts.get(earlier.name) != "passed":
+                    missing += textwrap.indent(f"\n{definition_of(earlier)}", "    ")
     header = f"def my_{exercise.name}({', '.join(exercise.trials[0])}):\n"
-    return "\n\n\n".join([*imports, header + body])
+    return header + docstring + missing + "\n" * bool(missing) + body
 
 
 def by_hand(topic: str, seed: int = 0, answer: bool = True) -> Note:

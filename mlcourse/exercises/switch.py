@@ -14,6 +14,7 @@ from ..errors import InputError
 from .attempt import attempt
 from .checker import WORK
 from .exercise import Exercise, Function
+from .runs import live_run
 
 COURSE, MINE = "the course's code", "my code"
 
@@ -63,6 +64,9 @@ class Switch(widgets.HBox):
         self.label = widgets.Label()
         super().__init__([self.buttons, self.label], value=self._original)
         self.add_class("mlcourse-row").add_class("mlcourse-switch")
+        # A capstone's lab is there for the student's loop, so it starts and stays on that.
+        self.outlasts_reset = any(exercise.state for exercise in exercises)
+        self.buttons.value = MINE if self.outlasts_reset else COURSE
         self.buttons.observe(self.update, "value")
         _switches.add(self)
         self.update()
@@ -74,7 +78,8 @@ class Switch(widgets.HBox):
         if wanted:  # with nothing written yet, it holds the package's very functions
             module = copy_of(self._original) if written else SimpleNamespace(**vars(module))
         for exercise in written:
-            own = stand_in(exercise, WORK.functions[exercise.name])
+            guard = live_run if exercise.state else stand_in
+            own = guard(exercise, WORK.functions[exercise.name])
             setattr(module, exercise.counterpart.__name__, own)
         if written:
             self.label.value = "Running YOUR " + " and ".join(e.name for e in written)

@@ -13,7 +13,8 @@ from .basics import (
     shortened,
     write,
 )
-from .curves import CostMap, cost_curve, curve, data, path, residuals
+from .costs import CostMap, Landscape
+from .curves import cost_curve, curve, data, log_axis, path, residuals
 from .networks import network, neuron_maps
 from .planes import centroids, dividing_line, plane, probability_map, regions
 from .style import ERROR, GUIDE, HELD_OUT, MODEL, NEGATIVE, POSITIVE, TRAIN, TRUTH
@@ -21,8 +22,8 @@ from .tables import confusion, digits, table
 
 __all__ = [
     "ERROR", "GUIDE", "HELD_OUT", "MODEL", "NEGATIVE", "POSITIVE", "TRAIN", "TRUTH", "CostMap",
-    "arrow", "bars", "centroids", "confusion", "cost_curve", "curve", "data", "digits",
-    "dividing_line", "image", "legend", "line", "literal", "network", "neuron_maps", "path",
-    "plane", "points", "probability_map", "regions", "residuals", "ring", "segments",
-    "shortened", "table", "write",
+    "Landscape", "arrow", "bars", "centroids", "confusion", "cost_curve", "curve", "data",
+    "digits", "dividing_line", "image", "legend", "line", "literal", "log_axis", "network",
+    "neuron_maps", "path", "plane", "points", "probability_map", "regions", "residuals", "ring",
+    "segments", "shortened", "table", "write",
 ]  # fmt: skip

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..algorithms.arrays import Array
 from .basics import line, segments
-from .planes import grid, level_lines
-from .style import ERROR, GUIDE, MODEL, TRAIN
+from .style import ERROR, MODEL, TRAIN
 
 
 def curve(axes: Axes, function: Callable[[Array], Any], **style: Any) -> None:
@@ -43,53 +42,38 @@ def residuals(axes: Axes, x: Array, y: Array, y_hat: Array, label: str | None = 
     segments(axes, starts, ends, color=ERROR, lw=1.4, label=label)
 
 
+def log_axis(axes: Axes, bottom: float, top: float, name: str) -> None:
+    """A logarithmic y axis, whose ticks are plain numbers: 0.1, 1, 10."""
+    powers = np.arange(np.ceil(np.log10(bottom)), np.floor(np.log10(top)) + 1)
+    ticks = 10 ** powers[:: len(powers) // 7 + 1]
+    axes.set(yscale="log", ylim=(bottom, top), ylabel=f"{name} (log scale)")
+    axes.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
+
+
 def cost_curve(
-    axes: Axes, costs: Sequence[float] | Array, steps: int, top: float, **style: Any
+    axes: Axes,
+    costs: Sequence[float] | Array,
+    steps: int,
+    top: float,
+    bottom: float = 0,
+    **style: Any,
 ) -> None:
     """The cost so far, on axes that stay fixed: a diverging curve leaves the frame.
 
-    `top` is doubled until the start fits.
+    `top` is doubled until the start fits. With a `bottom`, the scale is logarithmic.
     """
     while len(costs) and top < costs[0] < 1e100:
         top *= 2
-    axes.set(
-        xlim=(-0.02 * steps, 1.02 * steps),
-        ylim=(-0.02 * top, top),
-        xlabel="step",
-        ylabel="cost J",
-    )
-    heights = np.minimum(costs, 1000 * top)  # so that an infinite cost still points upwards
+    axes.set(xlim=(-0.02 * steps, 1.02 * steps), xlabel="step", ylabel="cost J")
+    if bottom:
+        log_axis(axes, bottom, top, "cost J")
+    else:
+        axes.set_ylim(-0.02 * top, top)
+    # So that an infinite cost still points upwards, and a cost of 0 downwards.
+    heights = np.clip(costs, bottom / 1000 or None, 1000 * top)
     last = (len(heights) - 1, 1)  # a marker on the latest step only
     style = {"color": TRAIN, "marker": "o", "markevery": last, **style}
     line(axes, np.arange(len(heights)), heights, **style)
-
-
-class CostMap:
-    """The contours of a cost of two parameters. Make it once, outside the lab, then `draw`.
-
-    With `at_once`, `cost` takes a row for each θ, and the map is quick enough for a frame.
-    """
-
-    def __init__(
-        self,
-        cost: Callable[[Array], Any],
-        xlim: Sequence[float],
-        ylim: Sequence[float],
-        names: Sequence[str] = ("θ₀", "θ₁"),
-        levels: int = 12,
-        at_once: bool = False,
-    ) -> None:
-        self.frame = dict(xlim=xlim, ylim=ylim, xlabel=names[0], ylabel=names[1])
-        extent, size = (*xlim, *ylim), 100
-        thetas = grid(extent, size)
-        costs = np.reshape(cost(thetas) if at_once else list(map(cost, thetas)), (size, size))
-        # Each ring encloses a set share of the map, so steep and flat costs both show well.
-        heights = np.quantile(costs, np.linspace(0.07, 0.97, levels) ** 2)
-        self.lines = level_lines(costs, extent, heights.tolist())
-
-    def draw(self, axes: Axes, title: str = "Cost contours") -> None:
-        axes.set(title=title, **self.frame)
-        line(axes, *self.lines.T, color=GUIDE, lw=0.9, alpha=0.7, zorder=1)
 
 
 def path(axes: Axes, thetas: ArrayLike, colour: str = MODEL, label: str | None = None) -> None:

@@ -11,6 +11,7 @@ from mlcourse import InputError
 from mlcourse.exercises import by_hand, check, solution
 from mlcourse.exercises.catalogue import EXERCISES, LESSONS, PROBLEMS
 from mlcourse.exercises.exercise import latex
+from mlcourse.exercises.runs import table_of
 from mlcourse.exercises.switch import MINE, Switch
 from tests import notebooks
 
@@ -46,14 +47,17 @@ def test_a_named_mistake_gets_its_own_diagnosis(exercise, mistake):
 
 @each_exercise
 def test_constant_and_junk_answers_fail(exercise):
-    right = exercise.solution
+    def right(*arguments):
+        result = exercise.solution(*arguments)
+        return list(table_of(result)) if exercise.state else result
+
     first = right(*exercise.trials[0].values())
     for junk in [
         lambda *a: first,
         lambda *a: np.zeros_like(right(*a)),
         lambda *a: np.ones_like(right(*a)),
-        lambda *a: right(*a) + 0.01,
-        lambda *a: right(*a) * np.nan,
+        lambda *a: np.add(right(*a), 0.01),
+        lambda *a: np.multiply(right(*a), np.nan),
         lambda *a: np.asarray(right(*a))[..., None],
         lambda *a: a[0],
         lambda *a: str(right(*a)),
@@ -80,6 +84,15 @@ def test_a_problems_weighted_sum_varies(topic):
     assert len(sums) >= 7
 
 
+def switches_in(path):
+    return [
+        (lab, control)
+        for lab in notebooks.run_lesson(path).labs
+        for control in lab.controls.values()
+        if isinstance(control, Switch)
+    ]
+
+
 def exercise_cells(path):
     cells = nbformat.read(path, as_version=4).cells
     return [cell for cell in cells if "exercise" in cell.metadata.get("tags", [])]
@@ -91,12 +104,12 @@ def test_the_lesson_has_its_exercises_questions_and_problem(module, path):
     text = "\n".join(cell.source for cell in cells)
     checked = re.findall(r'^check\("(\w+)", my_\1\)$', text, re.M)
     assert sorted(checked) == sorted(exercise.name for exercise in module.EXERCISES)
-    assert 3 <= len(checked) <= 5
+    assert 3 <= len(checked) <= 6
     stored = "".join(str(cell.get("outputs")) for cell in cells)
     assert stored.count("not attempted yet") == 2 * len(checked)  # as HTML and as text
     assert text.count("by_hand(") == 1
     assert cells[-1].source == "progress()"
-    questions = [cell.source for cell in cells if cell.source.startswith("**Question")]
+    questions = [cell.source for cell in cells if "question" in notebooks.tags_of(cell)]
     assert len(questions) >= 3
     for question in questions:
         verdicts = re.findall(r"</summary>\s+\*\*(Right|No)\.\*\* \S.{20}", question, re.S)
@@ -110,7 +123,11 @@ def test_the_lesson_runs_without_its_exercises(module, path):
     cells = [c for c in nbformat.read(path, as_version=4).cells if c.id not in left_out]
     lesson = notebooks.run_alone(cell.source for cell in cells if cell.cell_type == "code")
     whole = notebooks.run_lesson(path)
-    assert list(lesson.first_frames.values()) == list(whole.first_frames.values())
+    frames = {lab.name: frame for lab, frame in whole.first_frames.items()}
+    capstones = {lab.name for lab, switch in switches_in(path) if switch.outlasts_reset}
+    for lab, frame in lesson.first_frames.items():
+        assert frame == frames.pop(lab.name)
+    assert frames.keys() <= capstones
 
 
 @each_lesson
@@ -126,13 +143,20 @@ def test_the_solved_lesson_passes_in_a_kernel(module, path):
 
 @each_lesson
 def test_a_lab_runs_on_the_students_code(module, path):
-    ((lab, switch),) = [
-        (lab, control)
-        for lab in notebooks.run_lesson(path).labs
-        for control in lab.controls.values()
-        if isinstance(control, Switch)
-    ]
+    switches = switches_in(path)
+    is_capstone = [switch.outlasts_reset for _, switch in switches]
+    assert is_capstone == ([False] if module is LESSONS[0] else [False, True])
+    for lab, switch in switches:
+        try_mistakes_then_solutions(lab, switch)
+        lab.choose(next(iter(lab.presets)))
+        assert switch.buttons.value == MINE
+        lab.reset()
+        assert switch.label.value.startswith(
+            "Running YOUR" if switch.outlasts_reset else "Running the course's code"
+        )
 
+
+def try_mistakes_then_solutions(lab, switch):
     def shown():
         if lab.timeline is not None and lab.timeline.restart:
             lab.timeline.go_to(3)
@@ -153,7 +177,3 @@ def test_a_lab_runs_on_the_students_code(module, path):
         check(exercise.name, exercise.solution)
         assert (shown().image, lab.frame.error) == (course.image, None)
         assert f"YOUR {switch.exercises[0].name}" in switch.label.value
-    lab.choose(next(iter(lab.presets)))
-    assert switch.buttons.value == MINE
-    lab.reset()
-    assert switch.label.value == "Running the course's code"

@@ -1,5 +1,6 @@
 """Lesson 03."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..exercise import (
     factor,
     flipped_sign,
     latex,
+    miscounted,
     missing_mean,
 )
 
@@ -47,6 +49,20 @@ def descent_step(theta: Array, X: Array, y: Array, learning_rate: float) -> Arra
     """The whole gradient first, then every θⱼ at once."""
     gradient = X.T @ (X @ theta - y) / len(y)
     return theta - learning_rate * gradient
+
+
+def train_regression(X: Array, y: Array, learning_rate: float, steps: int) -> Iterator[Array]:
+    """Start from zeros, and walk downhill."""
+    theta = np.zeros(X.shape[1])
+    yield theta
+    for _ in range(steps):
+        theta = descent_step(theta, X, y, learning_rate)
+        yield theta
+
+
+def from_the_start(X: Array, y: Array, learning_rate: float, steps: int) -> list[Array]:
+    start = np.zeros(X.shape[1])
+    return [start, *[descent_step(start, X, y, learning_rate)] * steps]
 
 
 def one_at_a_time(theta: Array, X: Array, y: Array, learning_rate: float) -> Array:
@@ -213,6 +229,28 @@ EXERCISES = [
             ),
         ],
         in_package=linear.normal_equation,
+    ),
+    Exercise(
+        "train_regression",
+        train_regression,
+        lambda sample: {
+            "X": sample.design(),
+            "y": sample.numbers(sample.m),
+            "learning_rate": sample.pick(0.05, 0.1),
+            "steps": int(sample.pick(2, 3, 5)),
+        },
+        hints=[
+            "Start from `np.zeros(X.shape[1])`, and yield it.",
+            "In a loop of `steps` rounds, replace θ by `my_descent_step(…)`, then yield it.",
+        ],
+        mistakes=[
+            *miscounted(train_regression),
+            Mistake(
+                "Every step begins at the start again. Keep the result: theta = …",
+                from_the_start,
+            ),
+        ],
+        state=["theta"],
     ),
 ]
 
