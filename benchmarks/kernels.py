@@ -34,6 +34,7 @@ def in_kernel(cells, then=""):
     """The time at which each cell ended, and the kernel's memory in MB after `then`."""
     manager, client = start_new_kernel(stderr=subprocess.DEVNULL)
     try:
+        client.execute("", reply=True)  # which also reads past any late answer from the start
         start, ends = time.perf_counter(), []
         for code in cells:  # all at once, as Run All sends them
             client.execute(code)

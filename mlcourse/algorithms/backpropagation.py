@@ -4,7 +4,7 @@ X has an example in each row and Y its targets, a column for each output neuron.
 weights[i, j] is wᵢⱼ, from input i to neuron j.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
@@ -125,6 +125,7 @@ def train(
     max_epochs: int = 500,
     tol: float = 0.0,
     random_state: Seed = 0,
+    update: Callable[..., Network] = update,
 ) -> Iterator[Epoch]:
     """Yield the start, then the network after each epoch, until J is below `tol`.
 

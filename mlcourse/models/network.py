@@ -24,6 +24,7 @@ from ..checks import (
     require_rows,
 )
 from ..errors import InputError
+from .batches import quick_update
 from .blocks import blocks
 from .estimator import Classifier, fits
 from .one_vs_rest import probabilities
@@ -74,6 +75,7 @@ class NeuralNetwork(Classifier):
             batch_size=self.batch_size,
             max_epochs=self.max_epochs,
             tol=self.tol,
+            update=quick_update,
         )
         self.l2_ = self._usual_l2(X, Y, run) if self.l2 is None else self.l2
         last, self.history_ = finish(run(X, Y, l2=self.l2_, random_state=rng))

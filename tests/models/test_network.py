@@ -6,6 +6,7 @@ from sklearn.neural_network import MLPClassifier
 from mlcourse import DivergenceWarning, InputError, NeuralNetwork, datasets
 from mlcourse.algorithms import backpropagation as bp
 from mlcourse.algorithms.gradient_check import check_gradient
+from mlcourse.models.batches import quick_update
 
 approx = pytest.approx
 
@@ -183,3 +184,19 @@ def test_classes_that_differ_are_never_asked_about(seed):
     rows = np.random.default_rng(seed).choice(len(ink), 40, replace=False)
     for X, y in [(ink[rows], digit[rows]), datasets.blobs(200, centres=6 + seed)]:
         assert len(NeuralNetwork(max_epochs=1).fit(X, y).classes_) == len(set(y))
+
+
+@pytest.mark.parametrize("decay", [0, 0.3])
+@pytest.mark.parametrize("hidden", [[], [4, 3]])
+@pytest.mark.parametrize("loss", ["cross_entropy", "squared_error"])
+def test_the_estimators_update_is_the_one_that_is_taught(decay, hidden, loss):
+    rng = np.random.default_rng(0)
+    layers, X, Y = (
+        bp.random_network([3, *hidden, 2], "tanh"),
+        rng.normal(size=(7, 3)),
+        rng.random((7, 2)),
+    )
+    quick, taught = (step(layers, X, Y, loss, 0.4, decay) for step in (quick_update, bp.update))
+    for ours, right in zip(quick, taught, strict=True):
+        assert ours.weights == approx(right.weights)
+        assert ours.biases == approx(right.biases)
