@@ -52,9 +52,11 @@ def test_tags_say_what_the_cells_are_for(path):
         tags, text = tags_of(cell), cell.source if cell.cell_type == "markdown" else ""
         assert tags <= TAGS
         for tag, start in [("prediction", "Predict"), ("question", "Question"), ("try", "Try")]:
-            assert (tag in tags) == (f"**{start}" in text) == text.startswith(f"**{start}"), (
-                text
-            )
+            assert (
+                (tag in tags)
+                == (f"\n**{start}" in f"\n{text}")
+                == text.startswith(f"**{start}")
+            ), text
         for marks, title in re.findall(r"^(#{2,}) (.*)", text, re.M):
             if depth is None or len(marks) <= depth:
                 depth = len(marks) if title.startswith("Going further") else None
@@ -64,7 +66,8 @@ def test_tags_say_what_the_cells_are_for(path):
 def test_a_labs_cell_is_all_that_shows_between_the_prediction_and_the_picture(path):
     cells = [cell for cell in cells_of(path) if "scenery" not in tags_of(cell)]
     for before, cell in pairwise(cells):
-        assert ("prediction" in tags_of(before)) == ("@lab(" in cell.source), cell.source
+        is_lab = cell.cell_type == "code" and "@lab(" in cell.source
+        assert ("prediction" in tags_of(before)) == is_lab, cell.source
 
 
 def test_a_formulas_colours_are_those_of_the_pictures(path):

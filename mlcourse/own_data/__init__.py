@@ -1,6 +1,6 @@
 """From a table of your own to a model: load it, pick columns, and take the results away."""
 
-from .numbers import plain_ticks
+from .numbers import plain_ticks, side_by_side
 from .picker import pick_columns
 from .problem import Problem, prepare
 from .scores import compare, fit, inputs, require_quick
@@ -18,5 +18,6 @@ __all__ = [
     "prepare",
     "require_quick",
     "save_predictions",
+    "side_by_side",
     "take_away",
 ]

@@ -18,20 +18,21 @@ def wrongly_judged(lab, lesson):
     return lesson.is_gentoo[(lesson.flipper >= lab.values["limit"]) != lesson.is_gentoo]
 
 
-@preset("rule_lab", "too low: false alarms")
+@preset("rule_lab", "200 mm")
 def test_a_low_limit_takes_others_for_gentoos(lab, lesson):
     assert len(wrongly_judged(lab, lesson)) > 20
     assert not wrongly_judged(lab, lesson).any()
 
 
-@preset("rule_lab", "fewest mistakes")
+@preset("rule_lab", "207 mm")
 def test_the_best_limit(lab, lesson):
     assert lab.frame.readout.startswith("8 mistakes in 342")
     assert min(lesson.mistakes) == 8
+    assert lab.canvas.panels[1].axes.lines[0].get_ydata().tolist() == lesson.mistakes
     assert np.array(lesson.limits)[np.array(lesson.mistakes) == 8].tolist() == [207, 208]
 
 
-@preset("rule_lab", "too high: misses Gentoos")
+@preset("rule_lab", "215 mm")
 def test_a_high_limit_misses_gentoos(lab, lesson):
     assert len(wrongly_judged(lab, lesson)) > 20
     assert wrongly_judged(lab, lesson).all()
@@ -46,21 +47,21 @@ def test_the_six_penguins_are_real(lesson):
         assert label.replace("é", "e") in lesson.species[(lesson.penguins == bird).all(axis=1)]
 
 
-@preset("nearest_lab", "near an Adélie")
+@preset("nearest_lab", "188 mm")
 def test_adelie_up_to_halfway(lab):
     assert lab.frame.readout.endswith("Adélie")
     lab.set(new=[(202.9, 13)])
     assert lab.frame.readout.endswith("Adélie")
 
 
-@preset("nearest_lab", "near a Gentoo")
+@preset("nearest_lab", "221 mm")
 def test_gentoo_from_halfway(lab):
     assert lab.frame.readout.endswith("Gentoo")
     lab.set(new=[(203.1, 20)])
     assert lab.frame.readout.endswith("Gentoo")
 
 
-@preset("nearest_lab", "unlike any: still answers")
+@preset("nearest_lab", "225 mm, and a very deep bill")
 def test_answers_far_from_every_example(lab, lesson):
     assert np.linalg.norm(lesson.penguins - lab.values["new"].X, axis=1).min() > 4
     assert lab.frame.readout.endswith("Gentoo")
@@ -76,18 +77,18 @@ def favourites(lab, lesson):
     return "".join("ABC"[run[-1][0].argmax()] for run in runs)
 
 
-@preset("bandit_lab", "never learns")
+@preset("bandit_lab", "η = 0")
 def test_never_learns(lab):
     assert lab.frame.readout.endswith("33%, 33%, 33%")
 
 
-@preset("bandit_lab", "patient: finds the best")
+@preset("bandit_lab", "η = 0.05")
 def test_patience_finds_the_best_lever(lab, lesson):
     assert lab.values["run"][-1][0][2] > 0.95
     assert favourites(lab, lesson) == "C" * 10
 
 
-@preset("bandit_lab", "hasty: settles for less")
+@preset("bandit_lab", "η = 0.5")
 def test_haste_settles_for_less(lab, lesson):
     assert lab.values["run"][-1][0][1] > 0.95
     assert sorted(favourites(lab, lesson)) == list("BBBCCCCCCC")
@@ -112,14 +113,14 @@ def model_of(lab):
     return LinearRegression().fit(*sample.get_data())
 
 
-@preset("sample_lab", "fair sample: errors agree")
+@preset("sample_lab", "30 from all islands")
 def test_a_fair_sample(lab):
     on_sample, on_population = errors(lab)
     assert on_sample == approx(on_population, abs=0.15)
     assert model_of(lab).coef_[0] < 0
 
 
-@preset("sample_lab", "one island: misses the Gentoos")
+@preset("sample_lab", "30 from Dream")
 def test_one_island_looks_better_and_is_worse(lab, lesson):
     assert not lesson.is_gentoo[lesson.island == "Dream"].any()
     model = model_of(lab)
@@ -132,16 +133,27 @@ def test_one_island_looks_better_and_is_worse(lab, lesson):
     assert dream[1] > errors(lab, place="Biscoe only")[1] + 0.5
 
 
-@preset("sample_lab", "more of the same: still wrong")
+@preset("sample_lab", "120 from Dream")
 def test_more_data_does_not_cure_bias(lab):
     assert model_of(lab).coef_[0] > 0
     assert errors(lab)[1] >= errors(lab, m=30)[1] - 0.1
 
 
-@preset("sample_lab", "fair but tiny: bad luck")
+@preset("sample_lab", "5 from all islands")
 def test_more_data_cures_bad_luck(lab):
     assert errors(lab)[1] > 2.5
     assert all(errors(lab, m=120, seed=seed)[1] < 1.45 for seed in range(10))
+
+
+@preset("sample_lab", "a short ruler")
+def test_a_short_ruler_loses_the_gentoos_on_any_island(lab, lesson):
+    for place in lesson.places:
+        assert not lesson.is_gentoo[
+            lesson.birds_caught(120, place, lab.values["ruler"], 0)
+        ].any()
+    short, whole = errors(lab), errors(lab, ruler=232)
+    assert short[0] < whole[0]
+    assert short[1] > 1.5 * whole[1]
 
 
 def test_the_first_try_is_diagnosed_and_one_character_mends_it(lesson):

@@ -10,11 +10,13 @@ import numpy as np
 import openpyxl
 import pytest
 
-from mlcourse import InputError
+from mlcourse import InputError, LinearRegression
+from mlcourse.algorithms.features import with_intercept
 from mlcourse.labs import registry
 from mlcourse.own_data import prepare, take_away
 from mlcourse.own_data.numbers import side_by_side
 from mlcourse.own_data.source import EXAMPLE
+from mlcourse.plots.artists import Words
 from tests.notebooks import ROOT, run_lesson
 from tests.sweep import faults_of_frame, sweep
 
@@ -27,7 +29,7 @@ def results(lab):
     return [float(number) for number in re.findall(r"\d+\.?\d*(?:e\+\d+)?", line)]
 
 
-@preset("regress", "straight")
+@preset("regress", "degree 1")
 def test_straight_beats_the_baseline_and_a_curve_gains_little(lab):
     error, baseline = results(lab)
     assert (error, error < baseline / 2) == (approx(380, abs=5), True)
@@ -36,14 +38,62 @@ def test_straight_beats_the_baseline_and_a_curve_gains_little(lab):
         assert results(lab)[0] > 0.8 * error
 
 
-@preset("regress", "degree 8: overfits")
+@preset("regress", "degree 8")
 def test_overfits(lab):
     assert results(lab)[0] > 2 * results(lab)[1]
+    sizes = coefficients(lab).values()
+    assert min(sizes) < -1e5 < 1e5 < max(sizes)
 
 
-@preset("regress", "huge λ: only the baseline")
-@preset("classify", "huge λ: only the baseline")
-@preset("cluster", "one cluster: the baseline")
+def coefficients(lab):
+    labels = [a.text for a in lab.canvas.panels[0].axes.artists if isinstance(a, Words)]
+    return {
+        name: float(size.replace(",", "")) for name, size in (t.split(": ") for t in labels)
+    }
+
+
+def test_a_coefficient_is_the_change_for_one_deviation_of_its_feature(lesson):
+    problem = lesson.regress.values["problem"]
+    slopes = np.linalg.lstsq(with_intercept(problem.X_train), problem.y_train)[0][1:]
+    right = dict(zip(problem.names, slopes * problem.X_train.std(axis=0), strict=True))
+    assert coefficients(lesson.regress) == approx(right, rel=0.005)
+    assert right.pop("flipper_length_mm") > 10 * max(right.values())
+    assert lesson.name_of((0, 0, 1), ["age", "income"]) == "age² × income"
+
+
+def trained_errors(lab):
+    """On the training rows and on the held-out ones."""
+    return lab.values["run"][-1][2]
+
+
+@preset("training", "linear")
+def test_descent_reaches_the_exact_solution(lab, lesson):
+    problem = lab.values["problem"]
+    misses = LinearRegression().fit(problem.X_train, problem.y_train).predict(problem.X_train)
+    exact = np.sqrt(np.mean((misses - problem.y_train) ** 2)), results(lesson.regress)[0]
+    assert trained_errors(lab) == approx(exact, rel=0.005)
+
+
+@preset("training", "8 neurons, α = 0.5")
+def test_a_network_gains_about_as_much_as_a_gentle_curve(lab, lesson):
+    lesson.regress.set(degree=2)
+    assert trained_errors(lab)[1] == approx(results(lesson.regress)[0], rel=0.06)
+    assert trained_errors(lab)[1] < 350
+
+
+@preset("training", "α = 0.01")
+def test_a_small_rate_has_not_arrived(lab):
+    assert trained_errors(lab)[1] > 410
+
+
+@preset("training", "α = 1.6")
+def test_a_large_rate_diverges(lab):
+    assert "diverged" in lab.frame.message
+
+
+@preset("regress", "a huge λ")
+@preset("classify", "a huge λ")
+@preset("cluster", "K = 1")
 def test_ties_with_the_baseline(request, lesson):
     for name, chosen in (mark.args for mark in request.node.iter_markers("preset")):
         getattr(lesson, name).choose(chosen)
@@ -53,17 +103,17 @@ def test_ties_with_the_baseline(request, lesson):
     assert "Adelie" in lesson.classify.frame.readout
 
 
-@preset("classify", "straight borders")
+@preset("classify", "degree 1")
 def test_straight_borders(lab):
     assert (lab.values["degree"], results(lab)[0] > 90) == (1, True)
 
 
-@preset("classify", "curved borders")
+@preset("classify", "degree 3")
 def test_curved_borders(lab):
     assert (lab.values["degree"] > 1, results(lab)[0] > 90) == (True, True)
 
 
-@preset("cluster", "two")
+@preset("cluster", "K = 2")
 def test_two_clusters_set_gentoo_apart(lab, lesson):
     models, costs = lesson.fits_for(lab.values["problem"])
     gentoo = lesson.source.table["species"].to_numpy()[lab.values["problem"].train] == "Gentoo"
@@ -72,7 +122,7 @@ def test_two_clusters_set_gentoo_apart(lab, lesson):
     assert costs[1, -1] < costs[1, 2]
 
 
-@preset("cluster", "eight: small gains")
+@preset("cluster", "K = 8")
 def test_eight_gain_little(lab, lesson):
     costs = lesson.fits_for(lab.values["problem"])[1][0]
     assert costs[lab.values["K"] - 2] - costs[lab.values["K"] - 1] < 0.02 * costs[0]
@@ -143,7 +193,7 @@ def test_awkward_names_stay_literal_in_every_lab(own, load, count):
     load(awkward(60))
     assert "&lt;b&gt;cost" in own.source.report.value
     features = ["<b>cost</b> $a_$", "_n", "y $^$"][:count]
-    for lab, target in zip(own.labs, ["y $^$", "=kind", None], strict=True):
+    for lab, target in zip(own.labs, ["y $^$", "y $^$", "=kind", None], strict=True):
         pick(lab, features, target)
         assert faults_of_frame(lab) == []
     assert own.classify.values["problem"].classes in (["=$high$", "_low"], ["=$high$", "_Low"])
@@ -274,7 +324,7 @@ def test_the_saved_file_has_the_columns_as_they_were(own, load, tmp_path):
 def test_a_mostly_empty_column_is_no_default_and_is_named_if_chosen(own, load):
     rows = [f"{i},{'' if i % 8 else i},{i % 3},{'' if i % 9 else i % 2}" for i in range(40)]
     load("\n".join(["age,locker,won,remark", *rows]))
-    assert [len(lab.values["problem"].train) for lab in own.labs] == [30, 30, 30]
+    assert [len(lab.values["problem"].train) for lab in own.labs] == [30] * 4
     pick(own.regress, ["age", "locker"])
     assert own.regress.values["problem"].notes[0].endswith("missing values: 35 in 'locker'.")
 
