@@ -12,7 +12,12 @@ from .touch import Pointer
 
 
 def defaults_of(controls: Mapping[str, widgets.Widget]) -> dict[str, Any]:
-    return {n: c.value for n, c in controls.items() if not getattr(c, "outlasts_reset", False)}
+    """The value that each had in its first lab: one that is used again may have been moved."""
+    return {
+        name: vars(control).setdefault("_first_value", control.value)
+        for name, control in controls.items()
+        if not getattr(control, "outlasts_reset", False)
+    }
 
 
 def completed(

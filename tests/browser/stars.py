@@ -20,7 +20,7 @@ SETUP = f"import sys; sys.path.insert(0, {str(ROOT)!r}); from tests.browser impo
 
 class Star(NamedTuple):
     name: str
-    before: tuple[str, ...]  # the code above it, without the other pictures
+    before: tuple[str, ...]  # the code above it, without the other labs
     source: str
 
 
@@ -33,7 +33,7 @@ def stars_of(path):
         if starred and (lab := re.search(r"^@lab\(.*?^def (\w+)", cell.source, re.S | re.M)):
             yield Star(f"{path.stem[:2]}-{lab[1]}", tuple(before), cell.source)
             starred = False
-        elif cell.source.startswith(("@lab(", "@figure(")):
+        elif cell.source.startswith("@lab("):
             continue
         before.append(cell.source)
 
@@ -54,7 +54,9 @@ def names_above(name):
 
 
 def fresh(name) -> Lab:
-    return run([STARS[name].source], dict(names_above(name)))[name.partition("-")[2]]
+    """Its scenery runs again too, because that makes some of its controls."""
+    cells = [STARS[name].before[-1], STARS[name].source]
+    return run(cells, dict(names_above(name)))[name.partition("-")[2]]
 
 
 def inputs_of(widget):

@@ -284,6 +284,15 @@ def test_running_a_cell_again_frees_the_old_lab():
     assert live.frames_drawn == 2
 
 
+def test_a_control_from_another_cell_keeps_its_default_when_its_lab_is_run_again():
+    control = slider(0, 600, value=7)
+    line_lab(k=control).set(k=300)
+    again = line_lab(k=control)
+    assert again.values["k"] == 300
+    again.reset()
+    assert again.values["k"] == 7
+
+
 def test_running_a_cell_again_leaves_no_widget_open():
     cell = """
 named = slider(0, 5)
