@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,19 @@ def figure_for(png: str, details: dict[str, Any]) -> str:
     return f'{picture}<p style="white-space: pre-wrap">{escape(details.get("readout", ""))}</p>'
 
 
+def with_folds(cells: list[nbformat.NotebookNode]) -> Iterator[nbformat.NotebookNode]:
+    """nbconvert would show the code that JupyterLab folds."""
+    for cell in cells:
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            title, _, code = cell.source.partition("\n")
+            summary = f"<summary><code>{escape(title)}</code></summary>"
+            yield nbformat.v4.new_markdown_cell(
+                f"<details>{summary}\n\n```python\n{code}\n```\n\n</details>"
+            )
+            cell.metadata.transient = {"remove_source": True}
+        yield cell
+
+
 def page_for(notebook: nbformat.NotebookNode, title: str) -> str:
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
@@ -41,6 +55,7 @@ def page_for(notebook: nbformat.NotebookNode, title: str) -> str:
                 output.data = {
                     "text/html": figure_for(png, output.metadata.get("image/png", {}))
                 }
+    notebook.cells = list(with_folds(notebook.cells))
     exporter = HTMLExporter(
         mathjax_url=f"{MATHJAX}/MathJax.js?config=TeX-AMS-MML_HTMLorMML-full,Safe",
         require_js_url="",
