@@ -58,6 +58,6 @@ def test_a_subtracted_bias_makes_and_fire_on_every_row():
     lab = run_lesson(ROOT / "notebooks" / "01_neuron_models.ipynb").gate_lab
     check("weighted_sum", lambda X, weights, bias: weighted_sum(X, weights, -bias))
     lab.controls["code"].buttons.value = MINE
-    lab.choose("AND: needs both")
+    lab.choose("An AND neuron")
     assert "1 of 4" in lab.frame.readout
     lab.reset()
