@@ -51,9 +51,10 @@ class Search:
         sample = X[self.rng.choice(len(X), sample_size, replace=False)]
         centroids = self.best(sample, K).centroids
         distances = self.distance.nearest(X, centroids)
-        # The sample may have missed small, distant groups. If so, every row gets a brief look.
+        # Every row gets a brief look if the sample may have missed small, distant groups, or
+        # has too few rows for each cluster to choose between close rivals.
         beyond = np.maximum(distances - 2 * np.quantile(distances, 0.99), 0)
-        if beyond.sum() > (1 - WORTHWHILE) * distances.sum():
+        if sample_size < 100 * K or beyond.sum() > (1 - WORTHWHILE) * distances.sum():
             brief = replace(self, max_iter=1, patience=(self.patience + 1) // 2)
             sketch = brief.reach_outliers(X, brief.run(X, centroids))
             centroids = brief.improve(X, sketch).centroids
