@@ -30,6 +30,42 @@ def count_errors(weights, X, y):
     return sum(output(weights, X[i]) != y[i] for i in range(len(y)))
 
 
+def train_until_right(X, y, start, eta, epochs):
+    weights = list(start)
+    yield weights
+    while epochs and count_errors(weights, X, y):
+        for x, target in zip(X, y, strict=True):
+            weights = update(weights, x, target, eta)
+        epochs -= 1
+        yield weights
+
+
+def train_in_place(X, y, start, eta, epochs, stops=True, yields_each_example=False):
+    weights = start.copy()
+    yield weights
+    for _ in range(epochs):
+        for i in range(len(X)):
+            weights += eta * (y[i] - output(weights, X[i])) * X[i]
+            if yields_each_example:
+                yield weights
+        if not yields_each_example:
+            yield weights
+        if stops and count_errors(weights, X, y) == 0:
+            return
+
+
+def train_until_a_clean_epoch(X, y, weights, eta, epochs):
+    yield weights
+    for _ in range(epochs):
+        mistakes = 0
+        for x, target in zip(X, y, strict=True):
+            mistakes += output(weights, x) != target
+            weights = update(weights, x, target, eta)
+        yield weights
+        if mistakes == 0:
+            break
+
+
 @pytest.fixture
 def lab():
     lab = run_lesson(ROOT / "notebooks" / "02_perceptron.ipynb").learning_lab
@@ -46,6 +82,8 @@ def lab():
         ("perceptron_update", update),
         ("perceptron_update", update_by_cases),
         ("count_errors", count_errors),
+        ("train_perceptron", train_until_right),
+        ("train_perceptron", train_in_place),
     ],
 )
 def test_other_correct_answers_pass(name, function):
@@ -78,9 +116,7 @@ def test_a_flipped_sign_pushes_each_point_deeper_into_the_wrong_side(lab):
     assert "Stopped at the limit. Your code gave" in lab.frame.readout
 
 
-@pytest.mark.parametrize(
-    "preset", ["huge rate: still converges", "no line fits: never settles"]
-)
+@pytest.mark.parametrize("preset", ["η = 10", "two more points"])
 def test_no_mistake_breaks_the_lab_at_the_largest_rate(lab, preset):
     lab.choose(preset)
     lab.set(learning_rate=10)
@@ -88,3 +124,38 @@ def test_no_mistake_breaks_the_lab_at_the_largest_rate(lab, preset):
         check("perceptron_update", mistake.function)
         assert isinstance(lab.frame.error, InputError | None), mistake.diagnosis
         assert not lab.frame.warnings, mistake.diagnosis
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda *a: train_in_place(*a, stops=False), "It goes on when no example is wrong."),
+        (lambda *a: train_in_place(*a, yields_each_example=True), "after every example"),
+        (train_until_a_clean_epoch, "It yields once more after it has converged."),
+        (lambda *a: train_until_right(*a[:-1], 1), "It stops after one epoch."),
+        (lambda *a: train_until_right(*a[:-1], 10**9), "It ignores max_epochs."),
+    ],
+)
+def test_a_wrong_loop_is_named(function, message):
+    assert message in check("train_perceptron", function).message
+
+
+def test_the_capstones_lab_runs_the_students_loop_right_or_wrong():
+    lab = run_lesson(ROOT / "notebooks" / "02_perceptron.ipynb").capstone_lab
+
+    def readout_with(function):
+        check("train_perceptron", function)
+        lab.choose("η = 0.005")
+        assert (lab.frame.error, list(lab.frame.warnings)) == (None, [])
+        return lab.frame.readout
+
+    right = readout_with(train_until_right)
+    assert "Training set: 0 of 131 wrong" in right
+    short = readout_with(lambda X, y, start, eta, epochs: [start])
+    assert short.startswith("Epoch 0:")
+    stuck = readout_with(lambda X, y, start, eta, epochs: [start] * (epochs + 1))
+    assert stuck == short.replace("Epoch 0", "Epoch 25")
+    readout_with(lambda X, y, start, eta, epochs: train_in_place(X, y, start, -eta, epochs))
+    (training,) = [it for it in lab.canvas.panels[1].axes.lines if it.get_label() == "training"]
+    assert training.get_ydata()[0] < training.get_ydata()[-1] <= 100
+    lab.reset()

@@ -1,6 +1,7 @@
 """Lesson 02."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..exercise import (
     factor,
     flipped_sign,
     latex,
+    miscounted,
 )
 
 # Sums of whole numbers are exact, so z = 0 is a tie however the student adds them up.
@@ -40,6 +42,20 @@ def count_errors(weights: Array, X: Array, y: Array) -> int:
     """The number of examples where ŷ ≠ y."""
     y_hat = np.where(X @ weights > 0, 1, -1)
     return np.sum(y_hat != y)
+
+
+def train_perceptron(
+    X: Array, y: Array, start: Array, learning_rate: float, max_epochs: int
+) -> Iterator[Array]:
+    """Apply the rule to each example in turn, epoch after epoch, until none is wrong."""
+    weights = start
+    yield weights
+    for _ in range(max_epochs):
+        if count_errors(weights, X, y) == 0:
+            break
+        for i in range(len(y)):
+            weights = update(weights, X[i], y[i], learning_rate)
+        yield weights
 
 
 def both_sides_and_the_line(sample: Sample) -> dict[str, Any]:
@@ -73,6 +89,53 @@ def one_example(sample: Sample) -> dict[str, Any]:
 def update_with(output: Callable[[float], float]) -> Function:
     """The rule, with another way to get ŷ from z."""
     return lambda weights, x, y, rate: weights + rate * (y - output(weights @ x)) * x
+
+
+def training_run(sample: Sample) -> dict[str, Any]:
+    """Training takes several epochs. It converges early, or with an even m meets the limit."""
+    limit, rate = int(sample.pick(5, 6)), sample.pick(0.125, 0.25)
+    while True:
+        start, hidden = sample.rng.choice(WHOLE, (2, sample.n))
+        X = features.with_intercept(sample.rng.choice(WHOLE, (sample.m, sample.n - 1)))
+        sides = predict(hidden, X) if sample.m % 2 else sample.rng.choice([-1, 1], sample.m)
+        y = sides.astype(float)
+        epochs = len(list(train_perceptron(X, y, start, rate, limit + 1))) - 1
+        if len(set(y)) == 2 and (2 <= epochs <= limit - 2 if sample.m % 2 else epochs > limit):
+            return dict(X=X, y=y, start=start, learning_rate=rate, max_epochs=limit)
+
+
+def after_each_example(X: Array, y: Array, weights: Array, rate: float) -> Iterator[Array]:
+    """The start, then the weights after every example, without end."""
+    for x, target in cycle(zip(X, y, strict=True)):
+        yield weights
+        weights = update(weights, x, target, rate)
+
+
+def never_stopping(X: Array, y: Array, start: Array, rate: float, limit: int) -> list[Array]:
+    return list(islice(after_each_example(X, y, start, rate), 0, limit * len(y) + 1, len(y)))
+
+
+def yielding_too_often(
+    X: Array, y: Array, start: Array, rate: float, limit: int
+) -> list[Array]:
+    epochs = len(list(train_perceptron(X, y, start, rate, limit))) - 1
+    return list(islice(after_each_example(X, y, start, rate), epochs * len(y) + 1))
+
+
+def stopping_before_the_yield(X: Array, y: Array, *rest: Any) -> list[Array]:
+    return [weights for weights in train_perceptron(X, y, *rest) if count_errors(weights, X, y)]
+
+
+def loop_with(epoch: Function) -> Function:
+    """The training loop, with another way to get the weights after one epoch."""
+
+    def loop(X: Array, y: Array, start: Array, rate: float, limit: int) -> list[Array]:
+        run = [start]
+        while len(run) <= limit and count_errors(run[-1], X, y):
+            run.append(epoch(run[-1], X, y, rate))
+        return run
+
+    return loop
 
 
 EXERCISES = [
@@ -214,6 +277,68 @@ EXERCISES = [
             ),
         ],
         in_package=perceptron.count_errors,
+    ),
+    Exercise(
+        "train_perceptron",
+        train_perceptron,
+        training_run,
+        hints=[
+            "Begin with `weights = start` and `yield weights`. Then you need two loops: one "
+            "over the epochs and, inside it, one over the examples.",
+            "The inner loop has one line: "
+            "`weights = my_perceptron_update(weights, X[i], y[i], learning_rate)`.",
+            "Yield after the inner loop has ended. Before each epoch, `break` if "
+            "`my_count_errors(weights, X, y)` is 0.",
+        ],
+        mistakes=[
+            *miscounted(train_perceptron),
+            Mistake(
+                "It goes on when no example is wrong. Count the errors, and stop at 0.",
+                never_stopping,
+            ),
+            Mistake(
+                "It yields once more after it has converged. Stop as soon as no example is "
+                "wrong, without another epoch.",
+                lambda *a: never_stopping(*a)[: len(list(train_perceptron(*a))) + 1],
+            ),
+            Mistake(
+                "It stops before it yields the weights that get everything right. Yield first.",
+                stopping_before_the_yield,
+            ),
+            Mistake(
+                "It yields after every example. Yield once an epoch, after the inner loop.",
+                yielding_too_often,
+            ),
+            Mistake(
+                "It stops after one epoch. One pass is often too few: repeat until no example "
+                "is wrong, up to max_epochs times.",
+                lambda *a: islice(train_perceptron(*a), 2),
+            ),
+            Mistake(
+                "It ignores max_epochs. Where no line fits, only that limit can stop it.",
+                lambda X, y, start, rate, _: train_perceptron(X, y, start, rate, 10**9),
+            ),
+            Mistake(
+                "The weights never change. The update returns new ones, so keep its result: "
+                "weights = …",
+                loop_with(lambda weights, *_: weights),
+            ),
+            Mistake(
+                "Only the last example of each epoch counts. Update inside the inner loop, and "
+                "give each update the weights from the one before.",
+                loop_with(lambda weights, X, y, rate: update(weights, X[-1], y[-1], rate)),
+            ),
+            Mistake(
+                "This finds all the mistakes first, then corrects them together. Update "
+                "after each example, and judge the next one with the new weights.",
+                loop_with(lambda w, X, y, rate: w + rate * (y - predict(w, X)) @ X),
+            ),
+            Mistake(
+                "It starts from zeros. Start from the weights in start.",
+                lambda X, y, start, *rest: train_perceptron(X, y, 0 * start, *rest),
+            ),
+        ],
+        state=["weights"],
     ),
 ]
 
