@@ -45,7 +45,7 @@ c.JupyterHub.load_roles = [dict(name="bench", services=["bench"], scopes=scopes)
 
 class Student:
     def __init__(self, port, name):
-        self.host, self.name, self.degree, self.errors = f"127.0.0.1:{port}", name, 3, 0
+        self.host, self.name, self.degree, self.errors = f"127.0.0.1:{port}", name, 1, 0
 
     def request(self, scheme, path, method="GET"):
         headers, body = {"Authorization": f"token {TOKEN}"}, "{}" if method == "POST" else None

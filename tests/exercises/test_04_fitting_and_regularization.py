@@ -3,11 +3,14 @@
 import numpy as np
 import pytest
 
-from mlcourse.exercises import check
+from mlcourse.exercises import check, solution
 from mlcourse.exercises.exercise import latex
 from mlcourse.exercises.lessons import regularization
 from mlcourse.exercises.switch import MINE
 from tests.notebooks import ROOT, run_lesson
+from tests.sweep import faults_of_frame
+
+LESSON = ROOT / "notebooks" / "04_fitting_and_regularization.ipynb"
 
 
 def mean_squared_error(y, y_hat):
@@ -34,6 +37,27 @@ def ridge_by_inverse(X, y, l2):
     return np.linalg.inv(X.T @ X + l2 * L) @ X.T @ y
 
 
+def train_in_place(X, y, X_valid, y_valid, learning_rate, l2, steps):
+    def errors():
+        return mean_squared_error(y, X @ theta), mean_squared_error(y_valid, X_valid @ theta)
+
+    theta = np.zeros(len(X[0]))
+    yield theta, *errors()
+    for _ in range(steps):
+        theta -= learning_rate * (
+            (X @ theta - y) @ X / len(X) + penalty_gradient(theta, l2, len(X))
+        )
+        yield theta, *errors()
+
+
+def train_by_shrinking(X, y, X_valid, y_valid, alpha, l2, steps):
+    theta, m = np.zeros(X.shape[1]), len(y)
+    shrink = np.array([1] + [1 - alpha * l2 / m] * (X.shape[1] - 1))
+    for _ in range(steps + 1):
+        yield [theta, np.mean((X @ theta - y) ** 2), np.mean((X_valid @ theta - y_valid) ** 2)]
+        theta = shrink * theta - alpha / m * X.T @ (X @ theta - y)
+
+
 def step(x, y, theta, alpha, l2):
     errors = [theta[0] + theta[1] * x[i] - y[i] for i in range(3)]
     weighted = sum(errors[i] * x[i] for i in range(3))
@@ -44,8 +68,16 @@ def step(x, y, theta, alpha, l2):
 
 
 @pytest.fixture
+def capstone():
+    lab = run_lesson(LESSON).ridge_training
+    lab.controls["code"].update()
+    yield lab
+    lab.reset()
+
+
+@pytest.fixture
 def lab():
-    lab = run_lesson(ROOT / "notebooks" / "04_fitting_and_regularization.ipynb").overfitting
+    lab = run_lesson(LESSON).overfitting
     lab.controls["code"].buttons.value = MINE
     yield lab
     lab.reset()
@@ -59,6 +91,8 @@ def lab():
         ("penalty_gradient", penalty_gradient),
         ("ridge_equation", ridge),
         ("ridge_equation", ridge_by_inverse),
+        ("train_ridge", train_in_place),
+        ("train_ridge", train_by_shrinking),
     ],
 )
 def test_other_correct_answers_pass(name, function):
@@ -78,7 +112,7 @@ def test_a_right_answer_gives_the_courses_errors_at_every_preset(lab):
     def errors(preset):
         lab.choose(preset)
         words = lab.frame.readout.replace(",", "").split()
-        return float(words[2]), float(words[5])
+        return float(words[2]), float(words[5].rstrip("."))
 
     course = {preset: errors(preset) for preset in lab.presets}
     check("ridge_equation", ridge)
@@ -88,7 +122,7 @@ def test_a_right_answer_gives_the_courses_errors_at_every_preset(lab):
 
 def test_a_penalty_without_its_matrix_is_seen_not_to_shrink(lab):
     check("ridge_equation", lambda X, y, l2: np.linalg.solve(X.T @ X + l2, X.T @ y))
-    lab.choose("rescued by λ")
+    lab.choose("degree 15, λ = 0.02")
     for l2 in (0.02, 1, 1000):
         lab.set(l2=l2)
         assert float(lab.frame.readout.split()[-1].replace(",", "")) > 1000
@@ -99,3 +133,35 @@ def test_a_singular_matrix_does_not_crash_the_lab(lab):
     for degree in range(4, 16):
         lab.set(degree=degree, m=5)
         assert lab.frame.error is None or "is singular" in str(lab.frame.error)
+
+
+def test_the_capstones_solution_calls_the_earlier_answers():
+    code = solution("train_ridge").code
+    assert "+ my_penalty_gradient(theta, l2, m)" in code
+    assert "= my_mean_squared_error(y_valid, X_valid @ theta)" in code
+
+
+def test_a_right_loop_ends_where_the_courses_does(capstone):
+    capstone.set(l2=10, run=600)
+    course = capstone.frame.readout
+    check("train_ridge", train_in_place)
+    capstone.set(run=600)
+    assert capstone.controls["code"].label.value == "Running YOUR train_ridge"
+    assert capstone.frame.readout == course
+
+
+@pytest.mark.parametrize(
+    ("loop", "ending"),
+    [
+        (lambda *a: train_in_place(*a[:-1], 0), "at step 0"),
+        (lambda *a: train_in_place(*a[:4], 0, *a[5:]), "at step 0"),
+        (lambda *a: train_in_place(*a[:4], -0.01, *a[5:]), "at step 0"),
+        (lambda *a: ((theta, -t, 0) for theta, t, _ in train_in_place(*a)), "0 g, at step 0"),
+    ],
+    ids=["short", "stuck", "climbing", "impossible errors"],
+)
+def test_the_capstones_lab_draws_a_wrong_loop(capstone, loop, ending):
+    assert not check("train_ridge", loop).passed
+    capstone.set(run=600)
+    assert faults_of_frame(capstone) == []
+    assert capstone.frame.readout.endswith(ending)

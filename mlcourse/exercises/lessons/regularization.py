@@ -1,5 +1,7 @@
 """Lesson 04."""
 
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,8 +18,11 @@ from ..exercise import (
     factor,
     flipped_sign,
     latex,
+    miscounted,
     missing_mean,
 )
+
+type Round = tuple[Array, float, float]  # θ, the training MSE and the validation MSE
 
 INTERCEPT = "This penalizes the intercept θ₀, which only moves the curve up or down."
 
@@ -32,6 +37,65 @@ def ridge_equation(X: Array, y: Array, l2: float) -> Array:
     L = np.eye(X.shape[1])
     L[0, 0] = 0  # θ₀ is not penalized
     return np.linalg.solve(X.T @ X + l2 * L, X.T @ y)
+
+
+def train_ridge(
+    X: Array,
+    y: Array,
+    X_valid: Array,
+    y_valid: Array,
+    learning_rate: float,
+    l2: float,
+    steps: int,
+) -> Iterator[Round]:
+    """Descend on the training rows, and only measure on the validation rows."""
+    theta, m = np.zeros(X.shape[1]), len(y)
+    for _ in range(steps + 1):
+        training = mean_squared_error(y, X @ theta)
+        validation = mean_squared_error(y_valid, X_valid @ theta)
+        yield theta, training, validation
+        gradient = X.T @ (X @ theta - y) / m + penalty_gradient(theta, l2, m)
+        theta = theta - learning_rate * gradient
+
+
+def stepping_by(step: Callable[..., Array]) -> Callable[..., Iterator[Round]]:
+    """`train_ridge`, but each round subtracts step(θ, X, y, α, λ)."""
+
+    def train(
+        X: Array, y: Array, X_valid: Array, y_valid: Array, rate: float, l2: float, steps: int
+    ) -> Iterator[Round]:
+        theta = np.zeros(X.shape[1])
+        for _ in range(steps + 1):
+            training = mean_squared_error(y, X @ theta)
+            yield theta, training, mean_squared_error(y_valid, X_valid @ theta)
+            theta = theta - step(theta, X, y, rate, l2)
+
+    return train
+
+
+def learning_from_both(
+    X: Array, y: Array, X_valid: Array, y_valid: Array, *settings: Any
+) -> Iterator[Round]:
+    both = np.vstack([X, X_valid]), np.concatenate([y, y_valid])
+    for theta, _, validation in train_ridge(*both, X_valid, y_valid, *settings):
+        yield theta, mean_squared_error(y, X @ theta), validation
+
+
+def measured_too_soon(*arguments: Any) -> list[Round]:
+    run = list(train_ridge(*arguments))
+    return [run[0], *((new[0], old[1], old[2]) for old, new in pairwise(run))]
+
+
+def two_sets(sample: Sample) -> dict[str, Any]:
+    return {
+        "X": sample.design(),
+        "y": sample.numbers(sample.m),
+        "X_valid": sample.design()[1:],  # of another length, so that a wrong m shows
+        "y_valid": sample.numbers(sample.m - 1),
+        "learning_rate": sample.pick(0.05, 0.1),
+        "l2": sample.pick(1.5, 3, 6),
+        "steps": int(sample.pick(2, 3, 5)),
+    }
 
 
 def targets_and_predictions(sample: Sample) -> dict[str, Any]:
@@ -176,6 +240,74 @@ EXERCISES = [
             ),
         ],
         in_package=linear.normal_equation,
+    ),
+    Exercise(
+        "train_ridge",
+        train_ridge,
+        two_sets,
+        hints=[
+            "Start from `np.zeros(X.shape[1])`. A loop of `steps + 1` rounds can measure, then "
+            "yield, then step.",
+            "The validation MSE is `my_mean_squared_error(y_valid, X_valid @ theta)`. The step "
+            "uses only `X` and `y`.",
+            "The gradient is `X.T @ (X @ theta - y) / m + my_penalty_gradient(theta, l2, m)`, "
+            "with `m = len(y)`. Multiply all of it by the learning rate.",
+        ],
+        mistakes=[
+            *miscounted(train_ridge),
+            Mistake(
+                "λ is not used. Add my_penalty_gradient(theta, l2, m) to the gradient.",
+                stepping_by(lambda theta, X, y, rate, l2: rate * linear.gradient(theta, X, y)),
+            ),
+            Mistake(
+                "The penalty has the wrong sign, so it makes θ grow. Add the two gradients, "
+                "then subtract their sum.",
+                stepping_by(
+                    lambda theta, X, y, rate, l2: rate * linear.gradient(theta, X, y, -l2)
+                ),
+            ),
+            Mistake(
+                "The learning rate multiplies only the first part of the gradient. Put "
+                "brackets around both parts.",
+                stepping_by(
+                    lambda theta, X, y, rate, l2: rate * linear.gradient(theta, X, y, l2 / rate)
+                ),
+            ),
+            Mistake(
+                "The penalty is divided by m twice. my_penalty_gradient already has its 1/m.",
+                stepping_by(
+                    lambda theta, X, y, rate, l2: (
+                        rate * linear.gradient(theta, X, y, l2 / len(y))
+                    )
+                ),
+            ),
+            Mistake(
+                f"{INTERCEPT} Use my_penalty_gradient, whose first entry is 0.",
+                stepping_by(
+                    lambda theta, X, y, rate, l2: (
+                        rate * (linear.gradient(theta, X, y) + l2 / len(y) * theta)
+                    )
+                ),
+            ),
+            Mistake(
+                "This learns from the validation rows too, which is a leak. Only X and y "
+                "belong in the gradient.",
+                learning_from_both,
+            ),
+            Mistake(
+                "The errors belong to the θ before the step. Measure the θ that you yield.",
+                measured_too_soon,
+            ),
+            Mistake(
+                "The two errors have changed places. Yield the training MSE first.",
+                lambda *a: [(theta, v, t) for theta, t, v in train_ridge(*a)],
+            ),
+            Mistake(
+                "These are the roots. Yield the mean squared errors: the lab takes the roots.",
+                lambda *a: [(theta, t**0.5, v**0.5) for theta, t, v in train_ridge(*a)],
+            ),
+        ],
+        state=["theta", "training", "validation"],
     ),
 ]
 
