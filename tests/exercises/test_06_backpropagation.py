@@ -1,6 +1,7 @@
 """Answers as students write them, independent of the package."""
 
 import math
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -52,6 +53,21 @@ def nudge_and_put_back(cost, at, epsilon):
     return slopes
 
 
+def train_network(W1, b1, W2, b2, X, Y, eta, size, epochs):
+    W1, b1, W2, b2 = W1.copy(), b1.copy(), W2.copy(), b2.copy()
+    yield [W1, b1, W2, b2]
+    for _ in range(epochs):
+        for rows in np.split(np.arange(len(X)), range(size, len(X), size)):
+            z = X[rows] @ W1 + b1
+            error = Y[rows] - 1 / (1 + np.exp(-np.tanh(z) @ W2 - b2))
+            delta = error @ W2.T / np.cosh(z) ** 2
+            W1 += weight_step(X[rows], delta, eta)
+            W2 += weight_step(np.tanh(z), error, eta)
+            b1 += eta * sum(delta) / len(rows)
+            b2 += eta * sum(error) / len(rows)
+        yield [W1, b1, W2, b2]
+
+
 def incoming(z, outgoing, next_delta, activation):
     return hidden_delta(z, outgoing.T, next_delta, activation)
 
@@ -67,6 +83,7 @@ def no_transpose(z, outgoing, next_delta, activation):
         ("hidden_delta", hidden_delta),
         ("weight_step", weight_step),
         ("numerical_gradient", nudge_and_put_back),
+        ("train_network", train_network),
     ],
 )
 def test_other_correct_answers_pass(name, function):
@@ -92,6 +109,42 @@ def test_the_step_is_the_one_that_training_takes():
     (new,) = backprop.update(layers, X, Y, "cross_entropy", 0.3)
     step = backpropagation.weight_step(X, Y - backprop.forward(layers, X)[1][-1], 0.3)
     assert new.weights == pytest.approx(layers[0].weights + step)
+
+
+@pytest.fixture
+def reading_lab():
+    made = run_lesson(ROOT / "notebooks" / "06_backpropagation.ipynb").reading_lab
+    yield made
+    made.reset()
+
+
+def test_the_students_own_network_reads_their_digit(reading_lab):
+    check("train_network", train_network)
+    reading_lab.set(strokes=[[(0.2, 0.9), (0.2, 0.6)]], run=10)
+    assert reading_lab.controls["code"].label.value == "Running YOUR train_network"
+    assert reading_lab.frame.readout.endswith("It reads yours as 1.")
+
+
+@pytest.mark.parametrize(
+    ("loop", "epochs", "percent"),
+    [
+        (lambda *a: islice(train_network(*a), 2), 1, 75),
+        (lambda *a: [a[:4]] * 31, 30, 10),
+        (lambda *a: backpropagation.train_with("climbs", *a), 30, 10),
+    ],
+    ids=["short", "stuck", "climbing"],
+)
+def test_a_wrong_loop_is_drawn_as_it_is(reading_lab, loop, epochs, percent):
+    assert not check("train_network", loop).passed
+    reading_lab.set(run=30)
+    assert reading_lab.frame.error is None
+    epoch, share = reading_lab.frame.readout.split("%")[0].split(": ")
+    assert epoch == f"Epoch {epochs}"
+    assert float(share) == pytest.approx(percent, abs=4)
+
+
+def test_a_loop_with_no_slip_is_the_solution():
+    assert check("train_network", lambda *a: backpropagation.train_with("", *a)).passed
 
 
 @pytest.mark.parametrize("seed", range(10))

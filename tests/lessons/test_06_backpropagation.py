@@ -5,11 +5,14 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 
 from mlcourse import DivergenceWarning
 from mlcourse.algorithms import backpropagation as backprop
+from mlcourse.algorithms import logistic
 from mlcourse.algorithms.activations import sigmoid_derivative, tanh_derivative
 from mlcourse.algorithms.gradient_check import check_gradient
+from mlcourse.plots import style
 
 approx, preset = pytest.approx, pytest.mark.preset
 SEEDS = range(20)
@@ -38,7 +41,7 @@ def accuracy(lesson, moment):
     return np.mean((lesson.outputs(moment.layers, inputs)[:, 0] > 0.5) == y)
 
 
-@preset("adder_lab", "no hidden layer: XOR fails")
+@preset("adder_lab", "XOR, no hidden layer")
 def test_one_neuron_answers_a_half_but_learns_the_carry(lab, lesson):
     assert gate_outputs(lesson, "XOR", lab.values["run"]) == approx(0.5, abs=0.005)
     assert "0 of 4" in lab.frame.readout
@@ -47,7 +50,7 @@ def test_one_neuron_answers_a_half_but_learns_the_carry(lab, lesson):
     assert carry == approx([0, 0, 0, 1], abs=0.15)
 
 
-@preset("adder_lab", "XOR learnt")
+@preset("adder_lab", "XOR, 4 hidden")
 @pytest.mark.parametrize("gate", ["XOR", "half adder"])
 def test_at_least_19_of_20_seeds_learn(lab, lesson, gate):
     assert "4 of 4" in lab.frame.readout
@@ -55,7 +58,7 @@ def test_at_least_19_of_20_seeds_learn(lab, lesson, gate):
     assert sum(learnt(lesson, gate, run) for run in runs) >= 19
 
 
-@preset("adder_lab", "half adder learnt")
+@preset("adder_lab", "half adder, 4 hidden")
 def test_half_adder(lab, lesson):
     outputs = gate_outputs(lesson, "half adder", lab.values["run"])
     assert outputs == approx(np.array([[0, 0], [1, 0], [1, 0], [0, 1]]), abs=0.1)
@@ -65,6 +68,71 @@ def test_equal_seeds_give_equal_weights(lesson):
     one, other = (lesson.learn_gate.__wrapped__("XOR", 4, seed=3)[-1] for _ in range(2))
     for a, b in zip(one.layers, other.layers, strict=True):
         assert np.array_equal(a.weights, b.weights)
+
+
+def bend_of_the_grid(lesson, lab):
+    """How far a grid line strays from a straight line, in the plane of the hidden signals."""
+    lines = lesson.outputs(lab.values["run"][-1].layers[:1], lesson.WARP_GRID)
+    lines = lines.reshape(np.isnan(lines[:, 0]).sum(), -1, 2)[:, :-1]
+    return np.linalg.svdvals(lines - lines.mean(axis=1, keepdims=True))[:, 1].max()
+
+
+@preset("warp_lab", "tanh, 300 epochs")
+def test_the_plane_bends_until_a_line_separates_the_classes(lab, lesson):
+    assert "48 of 48" in lab.frame.readout
+    assert bend_of_the_grid(lesson, lab) > 1
+    lab.reset()
+    assert "48 of 48" not in lab.frame.readout
+    assert bend_of_the_grid(lesson, lab) == approx(0, abs=1e-9)
+
+
+@preset("warp_lab", "linear, 300 epochs")
+def test_linear_neurons_keep_the_grid_straight(lab, lesson):
+    assert "48 of 48" not in lab.frame.readout
+    assert bend_of_the_grid(lesson, lab) == approx(0, abs=1e-9)
+
+
+@preset("warp_lab", "rings, 300 epochs")
+def test_the_rings_need_a_third_neuron(lab, lesson):
+    assert "60 of 60" not in lab.frame.readout
+    X, y = lesson.WARP_SHAPES["rings"]
+    *_, last = backprop.train(lesson.new_network([2, 3, 1], "tanh"), X, y[:, None], 1.0)
+    assert np.array_equal(lesson.outputs(last.layers, X)[:, 0] > 0.5, y)
+
+
+def gap(lab, **changes):
+    lab.set(**changes)
+    return float(lab.frame.readout.split()[-1].rstrip("."))
+
+
+@preset("bumps_lab", "12 bumps")
+@preset("bumps_lab", "24 bumps")
+def test_twice_the_bumps_leave_half_the_gap(lab):
+    bumps = lab.values["bumps"]
+    assert lab.frame.readout.startswith(f"{2 * bumps} hidden neurons")
+    gaps = np.array([gap(lab, bumps=n) for n in (6, 12, 24)])
+    assert gaps[1:] / gaps[:-1] == approx(0.5, abs=0.06)
+
+
+@preset("bumps_lab", "24 bumps, steepness 4")
+def test_gentle_sides_follow_a_smooth_curve_better(lab):
+    assert gap(lab) < 0.6 * gap(lab, steepness=30)
+
+
+def test_a_later_stroke_replaces_the_curve_under_it_in_either_direction(lesson):
+    strokes = [[(0, 1), (0.8, 1)], [(0.6, -1), (0.4, 0)]]
+    assert lesson.curve_through(strokes, np.array([0.2, 0.5, 0.7, 0.9])) == approx(
+        [1, -0.5, 1, 0]
+    )
+
+
+def test_a_sigmoid_neuron_with_cross_entropy_is_logistic_regression(lesson):
+    X, y, (neuron,) = lesson.X_moons, lesson.y_moons, lesson.new_network([2, 1], "tanh")
+    ((weights, bias),) = backprop.gradient([neuron], X, y[:, None], "cross_entropy")
+    theta, design = np.append(neuron.biases, neuron.weights), np.insert(X, 0, 1, axis=1)
+    assert np.append(bias, weights) == approx(logistic.gradient(theta, design, y))
+    J = backprop.cost([neuron], X, y[:, None], "cross_entropy")
+    assert logistic.cost(theta, design, y) == approx(J)
 
 
 def test_the_linear_neuron_done_by_hand():
@@ -81,45 +149,65 @@ def test_cross_entropy_keeps_a_large_delta():
     assert sigmoid_derivative(np.linspace(-5, 5, 101)).max() == approx(0.25)
 
 
-@preset("stepper_lab", "only the inputs")
-def test_only_the_inputs_are_known(lab):
-    now = lab.values["run"][-1]
-    assert (now.signals, now.deltas) == ({1: 0.05, 2: 0.10}, {})
+def written_on(lab):
+    return [getattr(artist, "text", "") for artist in lab.canvas.panels[0].axes.artists]
 
 
-@preset("stepper_lab", "forward pass done")
+def lit(lab, lesson, colour):
+    """The arrows of one colour, each as the neurons that it leads from and to."""
+    neuron_at = {place: n for n, place in lesson.SPOTS.items()}
+    return {
+        tuple(neuron_at[tuple(end)] for end in arrow._posA_posB)
+        for arrow in lab.canvas.panels[0].axes.patches
+        if to_hex(arrow.get_edgecolor()) == colour.lower()
+    }
+
+
+def test_the_stepper_opens_with_only_the_inputs_known(lesson):
+    lab = lesson.stepper_lab
+    assert len(lab.values["run"]) == 1
+    assert written_on(lab).count("?") == 4
+    assert not any("Δ" in text or "→" in text for text in written_on(lab))
+
+
+@preset("stepper_lab", "step 3: an output")
 def test_forward_pass(lab, lesson):
-    now = lab.values["run"][-1]
-    assert [now.signals[5], now.signals[6]] == approx([0.75136507, 0.77292847], abs=1e-8)
-    J = backprop.cost(now.layers, lesson.x_small, np.array([[0.01, 0.99]]), "squared_error")
-    assert round(J, 8) == 0.29837111
+    assert lit(lab, lesson, style.BLUE) == {(3, 5), (4, 5)}
+    assert written_on(lab).count("?") == 1
+    now = lesson.numbers_of(lesson.small, np.array([[0.01, 0.99]]))
+    assert [now.x[5], now.x[6], now.J] == approx([0.75136507, 0.77292847, 0.29837111], abs=1e-8)
+    lab.set(run=5)
     assert lab.frame.readout.endswith("= 0.2984")
-    assert not now.deltas
 
 
-@preset("stepper_lab", "a delta reaches a hidden neuron")
-def test_first_hidden_delta(lab):
-    now = lab.values["run"][-1]
-    assert now.neuron == 3
-    assert now.deltas == approx({5: -0.1385, 6: 0.0381, 3: -0.0088}, abs=5e-5)
+@preset("stepper_lab", "step 8: a hidden delta")
+def test_first_hidden_delta(lab, lesson):
+    assert lit(lab, lesson, style.RED) == {(5, 3), (6, 3)}
+    deltas = {text for text in written_on(lab) if "Δ" in text}
+    assert deltas == {"Δ₅ = -0.1385", "Δ₆ = 0.0381", "Δ₃ = -0.0088"}
     assert "(0.40 × (-0.1385) + 0.50 × (0.0381)) = -0.0088" in lab.frame.readout
 
 
-@preset("stepper_lab", "weights move")
+@preset("stepper_lab", "step 10: the update")
 def test_the_update(lab, lesson):
-    hidden, output = lab.values["run"][-1].layers
+    Y = np.array([[0.01, 0.99]])
+    hidden, output = backprop.update(lesson.small, lesson.x_small, Y, "squared_error", 0.5)
     assert hidden.weights[0, 0] == approx(0.14978072, abs=1e-8)
     assert output.weights[0, 0] == approx(0.35891648, abs=1e-8)
     assert output.biases == approx(0.6 + 0.5 * np.array([-0.1385, 0.0381]), abs=1e-4)
-    assert "J becomes 0.2805" in lab.frame.readout
+    assert "J: 0.2984 → 0.2805" in lab.frame.readout
     first = np.abs(hidden.weights - lesson.small[0].weights)
     assert 10 * first.max() < np.abs(output.weights - lesson.small[1].weights).min()
+    for change in ["0.15 →0.1498", "0.40 →0.3589", "0.7514 →0.7284", "b₅ = 0.60 → 0.531"]:
+        assert change in " ".join(written_on(lab))
 
 
 def test_deltas_vanish_when_the_outputs_are_right(lesson):
-    lesson.stepper_lab.set(y_5=0.75, y_6=0.77, run=9)
-    deltas = lesson.stepper_lab.values["run"][-1].deltas
-    assert list(deltas.values()) == approx([0] * 4, abs=1e-3)
+    lab = lesson.stepper_lab
+    lab.set(run=9)
+    lab.set(y_5=0.75, y_6=0.77)
+    deltas = [float(text.split()[-1]) for text in written_on(lab) if "Δ" in text]
+    assert deltas == approx([0] * 4, abs=1e-3)
 
 
 def test_the_check_catches_the_bug(lesson):
@@ -127,12 +215,12 @@ def test_the_check_catches_the_bug(lesson):
     assert check_gradient(*lesson.problem, l2=0.1, gradient=lesson.forgets_the_penalty) > 0.01
 
 
-@preset("start_lab", "zeros: nothing moves")
+@preset("start_lab", "all zeros")
 def test_zeros_stay(lab):
     assert not any(layer.weights.any() for layer in lab.values["run"][-1].layers)
 
 
-@preset("start_lab", "unlucky seed: stuck")
+@preset("start_lab", "seed 1")
 def test_about_8_of_20_small_networks_get_stuck(lab, lesson):
     assert "2 of 4" in lab.frame.readout
     runs = [lesson.learn_xor(2, 1, seed) for seed in SEEDS]
@@ -141,13 +229,13 @@ def test_about_8_of_20_small_networks_get_stuck(lab, lesson):
     assert stuck == approx([0.35] * len(stuck), abs=0.02)
 
 
-@preset("start_lab", "more neurons: solved")
+@preset("start_lab", "seed 1, 4 hidden")
 def test_four_neurons_always_succeed(lab, lesson):
     assert "4 of 4" in lab.frame.readout
     assert all(learnt(lesson, "XOR", lesson.learn_xor(4, 1, seed)) for seed in SEEDS)
 
 
-@preset("start_lab", "huge weights: saturated")
+@preset("start_lab", "scale 20, 4 hidden")
 def test_huge_weights_saturate(lab, lesson):
     run = lab.values["run"]
     sums, _ = backprop.forward(run[0].layers, lesson.truth_table("XOR")[0])
@@ -238,26 +326,36 @@ def test_the_penalty_keeps_the_test_cost_down(lab, lesson):
     assert np.median(costs[-100:]) < min(np.median(costs[50:200]) + 0.02, 0.33)
 
 
-def sizes_in(lab, lesson, **changes):
-    return lesson.gradient_sizes(**lab.values | changes)
+def sizes_in(lab, **changes):
+    """The heights of the bars."""
+    lab.set(**changes)
+    return 10 ** lab.canvas.panels[0].axes.lines[0].get_ydata()[1::3]
 
 
-@preset("vanishing_lab", "deep sigmoid: vanishes")
-def test_vanishes(lab, lesson):
-    sizes = sizes_in(lab, lesson)
+@preset("vanishing_lab", "10 sigmoid layers")
+def test_vanishes(lab):
+    sizes = sizes_in(lab)
     assert sizes[-1] > 100_000 * sizes[0]
 
 
-@preset("vanishing_lab", "deep tanh: survives")
+@preset("vanishing_lab", "10 tanh layers")
 @pytest.mark.parametrize("activation", ["tanh", "relu"])
-def test_stays_roughly_level(lab, lesson, activation):
-    sizes = sizes_in(lab, lesson, activation=activation)
+def test_stays_roughly_level(lab, activation):
+    sizes = sizes_in(lab, activation=activation)
     assert sizes.max() < 20 * sizes.min()
 
 
-@preset("vanishing_lab", "large weights: explodes")
-def test_explodes(lab, lesson):
-    assert sizes_in(lab, lesson).min() > 1000
+@preset("vanishing_lab", "10 ReLU layers")
+def test_relus_bars_are_low_until_the_weights_are_root_two_times_as_large(lab):
+    low, mended = sizes_in(lab), sizes_in(lab, scale=1.4)
+    level = np.median(sizes_in(lab, activation="tanh", scale=1))
+    assert np.median(low) < level / 5
+    assert level < np.median(mended) < 5 * level
+
+
+@preset("vanishing_lab", "10 ReLU layers, scale 5")
+def test_explodes(lab):
+    assert sizes_in(lab).min() > 1000
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -270,11 +368,234 @@ def test_digits_are_read_well_and_quickly(lesson, seed):
 
 def test_the_mistakes_are_counted(lesson):
     mistakes = np.sum(lesson.reader.predict(lesson.X_test) != lesson.y_test)
-    assert f" {mistakes} mistakes in 449" in lesson.digit_mistakes.frame.readout
+    assert (
+        f"{1 - mistakes / 449:.1%}, with {mistakes} mistakes in 449"
+        in lesson.digit_mistakes.frame.readout
+    )
 
 
-def test_relus_bars_are_low_until_the_weights_are_root_two_times_as_large(lesson):
-    low, mended = (lesson.gradient_sizes(10, "relu", scale) for scale in (1, 1.4))
-    level = np.median(lesson.gradient_sizes(10, "tanh", 1))
-    assert np.median(low) < level / 5
-    assert level < np.median(mended) < 5 * level
+# Made-up ways to write each digit, as points "xy" on a grid from 0 to 9, with y upwards.
+# A comma lifts the pen, and a point that is given twice is a corner.
+# The tidying was tuned on STYLES, and never on UNSEEN_STYLES.
+STYLES = {
+    0: [
+        "49 17 13 40 73 77 49",
+        "69 38 14 20 51 75 79 58",
+        "49 27 23 40 63 67 49 38",
+        "59 28 04 11 40 82 86 59",
+        "39 16 12 30 62 76 58 29",
+        "38 69 86 72 40 12 15 48",
+    ],
+    1: [
+        "49 40",
+        "59 30",
+        "26 59 59 50",
+        "27 49 49 40, 20 60",
+        "39 50",
+        "38 59 59 40",
+        "37 59 59 50, 30 70",
+    ],
+    2: [
+        "17 39 69 76 43 10 10 80",
+        "18 49 67 53 20 01 22 50 80",
+        "28 59 77 10 10 71",
+        "16 29 59 67 54 11 11 40 81",
+        "28 49 78 75 31 00 00 70",
+        "19 59 67 20 20 80",
+    ],
+    3: [
+        "18 49 78 66 35 35 74 71 40 11",
+        "19 79 79 35 35 74 71 40 11",
+        "29 69 67 45 45 63 51 20",
+        "28 59 77 45 45 83 60 20 02",
+        "19 59 67 35 35 64 62 30 00",
+        "17 39 68 56 36 36 75 82 50 21",
+    ],
+    4: [
+        "29 14 14 84, 69 60",
+        "69 03 03 83, 69 60",
+        "19 15 44 75, 79 70",
+        "49 13 13 83, 66 50",
+        "39 03 03 93, 68 50",
+        "19 14 14 74, 79 70",
+        "59 13 13 82, 59 50",
+    ],
+    5: [
+        "79 29 29 15 15 56 74 61 30 11",
+        "29 25 25 65 72 50 10, 29 89",
+        "79 39 26 64 62 40 11",
+        "89 29 29 16 16 66 83 60 20 02",
+        "39 15 15 55 63 40 01, 39 79",
+        "69 19 19 15 15 64 61 10",
+    ],
+    6: [
+        "69 37 13 30 61 73 55 23",
+        "59 25 21 50 72 54 22",
+        "78 59 27 12 40 72 65 35 13",
+        "59 16 11 40 71 74 44 12",
+        "79 48 14 20 60 73 45 14",
+        "49 24 20 60 63 23",
+    ],
+    7: [
+        "19 89 89 30",
+        "19 79 79 40, 24 84",
+        "17 19 19 79 79 50",
+        "18 79 79 55 40",
+        "09 89 89 20",
+        "18 89 89 40, 35 75",
+        "29 79 79 66 50",
+    ],
+    8: [
+        "78 49 18 36 63 61 40 11 23 66 78",
+        "49 27 45 67 49, 45 13 20 60 73 45",
+        "69 38 36 53 40 11 34 77 69",
+        "59 28 26 64 72 50 21 23 67 59",
+        "45 17 39 69 77 45 12 30 60 72 45",
+        "49 18 26 73 50 20 13 78 49",
+    ],
+    9: [
+        "78 49 17 35 66 78 78 70",
+        "78 49 17 35 76 78 78 73 50 21",
+        "68 39 17 35 68 68 40",
+        "77 59 28 15 44 77 77 60",
+        "68 49 18 26 56 78 75 61 30 11",
+        "79 39 16 45 79 79 50",
+    ],
+}
+UNSEEN_STYLES = {
+    0: ["49 06 02 40 82 87 49", "58 29 14 30 51 74 68 38", "69 27 11 40 74 79 49"],
+    1: ["69 40", "49 45 30", "15 59 59 60"],
+    2: ["27 39 79 75 20 20 71", "08 39 68 64 10 10 90", "17 49 77 42 10 02 32 60 81"],
+    3: ["29 59 77 35 35 73 50 10", "18 39 69 66 45 45 75 72 40 01", "29 89 89 46 46 74 61 20"],
+    4: ["29 04 04 84, 57 50", "69 14 14 94, 69 61", "28 15 34 74, 79 60"],
+    5: [
+        "79 19 19 15 15 55 73 50 00",
+        "29 16 16 56 73 61 30 12, 29 79",
+        "89 39 39 25 25 64 61 30 11",
+    ],
+    6: ["69 26 12 30 71 64 34 12", "58 39 15 11 50 73 45 13", "79 35 21 50 73 54 23"],
+    7: ["19 89 89 40", "09 79 79 30, 15 75", "28 89 89 64 50"],
+    8: [
+        "68 49 17 45 72 40 12 45 78",
+        "49 17 45 77 49, 45 02 40 82 45",
+        "79 39 27 63 50 10 13 79",
+    ],
+    9: ["68 49 17 25 55 68 68 60", "78 59 18 15 55 78 78 74 60 20", "79 49 27 35 66 79 79 40"],
+}
+
+
+def rounded(points):
+    """Cut each corner a few times, which makes a curve."""
+    for _ in range(3):
+        a, b = points[:-1], points[1:]
+        cuts = np.stack([0.75 * a + 0.25 * b, 0.25 * a + 0.75 * b], axis=1).reshape(-1, 2)
+        points = np.vstack([points[0], cuts, points[-1]])
+    return points
+
+
+def drawings(all_styles, copies=10):
+    """(digit, strokes) on a pad of side 1: shaky, slanted, of any size and in any place."""
+    rng = np.random.default_rng(1)
+    for digit, styles in all_styles.items():
+        for paths in styles * copies:
+            shake = rng.normal(0, 0.25, (10, 10, 2))
+            height = rng.uniform(0.2, 0.9)
+            width, slant = height * rng.uniform(0.6, 1.1), height * rng.uniform(-0.1, 0.25)
+            centre = 0.5 + rng.uniform(-1, 1, 2) * (0.9 - height) / 2
+            strokes = []
+            for path in paths.split(","):
+                x, y = np.array([list(map(int, point)) for point in path.split()]).T
+                unit = (np.column_stack([x, y]) + shake[x, y]) / 9 - 0.5
+                strokes.append(centre + rounded(unit) @ [(width, 0), (slant, height)])
+            yield digit, strokes
+
+
+@pytest.mark.parametrize("styles", [STYLES, UNSEEN_STYLES], ids=["tuned on", "unseen"])
+def test_the_pad_reads_digits_of_any_size_in_any_place(lesson, styles):
+    digits, strokes = zip(*drawings(styles), strict=True)
+    X, digits = np.vstack([lesson.pixels_of(one) for one in strokes]), np.array(digits)
+    *_, state = lesson.learn_digits(lesson.reading_lab.values["code"], 0.5)
+    for answers in (lesson.reader.predict(X), lesson.read_digits(state, X)):
+        assert np.mean(answers == digits) >= 0.9
+        assert min(np.mean(answers[digits == k] == k) for k in range(10)) >= 0.6
+
+
+def test_a_one_with_a_foot_can_be_missed(lesson):
+    X = np.vstack([lesson.pixels_of(one) for _, one in drawings({1: ["27 49 49 40, 20 60"]})])
+    assert (lesson.reader.predict(X) != 1).any()
+
+
+@pytest.mark.parametrize(
+    "strokes",
+    [[], [[(0.5, 0.5)]], [[(0.1, 0.5), (0.9, 0.5)]], [[(0, 0)], [(1, 1)]], [[(0.2, 0.2)] * 3]],
+)
+def test_dots_and_dashes_are_pixels_too(lesson, strokes):
+    pixels = lesson.pixels_of(strokes)
+    assert ((pixels >= 0) & (pixels <= 1)).all()
+    assert pixels.any() == bool(strokes)
+
+
+@preset("pad_lab", "a small 3")
+def test_tidying_makes_size_and_place_unimportant(lab, lesson):
+    assert lab.frame.readout.startswith("It reads 3,")
+    large = lesson.pixels_of(lesson.drawn_three())
+    assert lesson.pixels_of(lab.values["strokes"]) == approx(large, abs=0.07)
+    three = lesson.drawn_three()
+    lab.set(strokes=[*three, three[0] * (-1, 1) + (1, 0)])
+    assert lab.frame.readout.startswith("It reads 8,")
+
+
+@preset("pad_lab", "a small 3, not tidied")
+def test_an_untidied_digit_is_misread(lab):
+    assert not lab.frame.readout.startswith("It reads 3,")
+
+
+@preset("pad_lab", "the letter X")
+def test_a_letter_is_read_as_a_digit(lab, lesson):
+    x = lesson.pixels_of(lab.values["strokes"])
+    assert lesson.outputs(lesson.reader.layers_, x).max() > 0.5
+
+
+def held_out(lesson, state):
+    return np.mean(lesson.read_digits(state, lesson.X_test) == lesson.y_test)
+
+
+@preset("reading_lab", "1 epoch")
+def test_one_epoch_reads_three_in_four(lab, lesson):
+    start, first = lab.values["run"]
+    assert held_out(lesson, start) == approx(0.1, abs=0.04)
+    assert held_out(lesson, first) == approx(0.75, abs=0.04)
+    assert len(range(0, len(lesson.X_train), 32)) == 43
+
+
+@preset("reading_lab", "30 epochs")
+def test_the_capstone_learns_to_read_the_drawing_too(lab, lesson):
+    assert held_out(lesson, lab.values["run"][-1]) > 0.95
+    assert lab.frame.readout.endswith("yours as 7.")
+    lab.set(run=0)
+    assert not lab.frame.readout.endswith("yours as 7.")
+
+
+@preset("reading_lab", "η = 10, 30 epochs")
+def test_a_huge_rate_only_guesses(lab, lesson):
+    assert np.median([held_out(lesson, state) for state in lab.values["run"]]) < 0.15
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_scikit_learn_reads_the_same_digits(snippet):
+    ours, theirs, X = snippet.reader, snippet.theirs, snippet.X_test
+    assert np.mean(theirs.predict(X) == ours.predict(X)) > 0.97
+    assert [w.shape for w in theirs.coefs_] == [w.shape for w in ours.weights_]
+    assert theirs.out_activation_ == "softmax"
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_scikit_learns_alpha_is_our_penalty_for_one_batch(snippet):
+    X, Y = snippet.X_train[:64], np.eye(10)[snippet.y_train[:64]]
+    options = snippet.theirs.get_params() | dict(alpha=5 * 32 / 64, shuffle=False)
+    theirs = snippet.MLPClassifier(**options).partial_fit(X, Y, classes=range(10))
+    parts = zip(theirs.coefs_, theirs.intercepts_, ["tanh", "sigmoid"], strict=True)
+    layers = [backprop.Layer(w.copy(), b.copy(), name) for w, b, name in parts]
+    for rows in (slice(32), slice(32, 64)):
+        layers = backprop.update(layers, X[rows], Y[rows], "cross_entropy", 0.3, 5 / 64)
+    assert theirs.partial_fit(X, Y).coefs_[0] == approx(layers[0].weights)

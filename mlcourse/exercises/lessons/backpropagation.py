@@ -1,6 +1,7 @@
 """Lesson 06."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,11 @@ from ..exercise import (
     factor,
     flipped_sign,
     latex,
+    miscounted,
     missing_mean,
 )
+
+type Parameters = tuple[Array, Array, Array, Array]
 
 SLOPE_AT_SIGNAL = "φ′ is taken at the signal φ(z). It must be taken at the sum z."
 SIGNAL_FOR_SLOPE = "This multiplies by φ(z). The chain rule needs its derivative, φ′(z)."
@@ -30,6 +34,92 @@ ALWAYS_SIGMOID = f"This slope is right only for the sigmoid. {USE_THE_TABLE}"
 def weight_step(x: Array, delta: Array, learning_rate: float) -> Array:
     """What is added to each wᵢⱼ: η times the mean of xᵢ Δⱼ over the examples."""
     return learning_rate * x.T @ delta / len(x)
+
+
+def train_network(
+    W1: Array,
+    b1: Array,
+    W2: Array,
+    b2: Array,
+    X: Array,
+    Y: Array,
+    learning_rate: float,
+    batch_size: int,
+    epochs: int,
+) -> Iterator[Parameters]:
+    """Mini-batch descent with tanh hidden neurons, sigmoid outputs and cross-entropy."""
+    yield W1, b1, W2, b2
+    for _ in range(epochs):
+        for first in range(0, len(X), batch_size):
+            x, y = X[first : first + batch_size], Y[first : first + batch_size]
+            z1 = x @ W1 + b1
+            hidden = np.tanh(z1)
+            z2 = hidden @ W2 + b2
+            y_hat = ACTIVATIONS["sigmoid"].function(z2)
+            delta2 = output_delta(z2, y_hat, y, "sigmoid", "cross_entropy")
+            delta1 = hidden_delta(z1, W2, delta2, "tanh")
+            W1 = W1 + weight_step(x, delta1, learning_rate)
+            b1 = b1 + learning_rate * delta1.mean(axis=0)
+            W2 = W2 + weight_step(hidden, delta2, learning_rate)
+            b2 = b2 + learning_rate * delta2.mean(axis=0)
+        yield W1, b1, W2, b2
+
+
+def train_with(slip: str, *arguments: Any) -> Iterator[Parameters]:
+    """The same loop, with one thing done wrong."""
+    W1, b1, W2, b2, X, Y, rate, size, epochs = arguments
+    size = len(X) if slip == "one batch" else size
+    rate = -rate if slip == "climbs" else rate
+    end = len(X) - size + 1 if slip == "no short batch" else len(X)
+    activation = "sigmoid" if slip == "sigmoid hidden" else "tanh"
+    loss = "squared_error" if slip == "squared error" else "cross_entropy"
+    yield W1, b1, W2, b2
+    for _ in range(epochs):
+        for first in range(0, end, size):
+            x, y = X[first : first + size], Y[first : first + size]
+            layers = [Layer(W1, b1, activation), Layer(W2, b2, "sigmoid")]
+            (z1, z2), (_, hidden, y_hat) = backprop.forward(layers, x)
+            delta2 = output_delta(z2, y_hat, y, "sigmoid", loss)
+            new_W2 = W2 + weight_step(hidden, delta2, rate)
+            outgoing = new_W2 if slip == "early update" else W2
+            z1 = hidden if slip == "signal for sum" else z1
+            delta1 = hidden_delta(z1, outgoing, delta2, activation)
+            W1, W2 = W1 + weight_step(x, delta1, rate), new_W2
+            bias_rate = rate * {"fixed biases": 0, "summed biases": len(x)}.get(slip, 1)
+            b1, b2 = b1 + bias_rate * delta1.mean(axis=0), b2 + bias_rate * delta2.mean(axis=0)
+            if slip == "yields each batch":
+                yield W1, b1, W2, b2
+        if slip != "yields each batch":
+            yield W1, b1, W2, b2
+
+
+SLIPS = {
+    "early update": "W2 moves before the hidden delta is found. Find both deltas first.",
+    "fixed biases": "The biases never move. Each gains η times its neuron's mean delta.",
+    "summed biases": "A bias gains the sum of its deltas here. Take their mean over the batch.",
+    "climbs": "This climbs. A delta already points downhill, so add each step.",
+    "one batch": "Each epoch makes one update, on all of X. Make one for each batch of rows.",
+    "no short batch": "The last rows are left out. Use the last batch, even if it is short.",
+    "yields each batch": "This yields after every batch. Yield once, at the end of each epoch.",
+    "signal for sum": "my_hidden_delta is given the hidden signals. It needs their sums, z.",
+    "sigmoid hidden": "The hidden neurons are sigmoids here. They should use tanh.",
+    "squared error": 'This uses the squared error. Give my_output_delta "cross_entropy".',
+}
+
+
+def network_and_data(sample: Sample) -> dict[str, Any]:
+    outputs = neurons_after(sample)
+    return {
+        "W1": sample.numbers(sample.n, 3) / 4,
+        "b1": sample.numbers(3) / 4,
+        "W2": sample.numbers(3, outputs) / 4,
+        "b2": sample.numbers(outputs) / 4,
+        "X": sample.numbers(sample.m, sample.n),
+        "Y": sample.rng.integers(0, 2, (sample.m, outputs)).astype(float),
+        "learning_rate": sample.pick(0.1, 0.3),
+        "batch_size": 2 if sample.m < 9 else 4,
+        "epochs": int(sample.pick(2, 3)),
+    }
 
 
 def signal(z: Array, activation: str) -> Array:
@@ -279,6 +369,26 @@ EXERCISES = [
             Mistake(NOT_PUT_BACK, never_put_back),
             flipped_sign(numerical_gradient, "Subtract J(w − ε) from J(w + ε)."),
         ],
+    ),
+    Exercise(
+        "train_network",
+        train_network,
+        network_and_data,
+        hints=[
+            "Use two loops, one inside the other: the epochs, and "
+            "`for first in range(0, len(X), batch_size)`. A batch is the rows "
+            "`first : first + batch_size` of `X` and of `Y`.",
+            "For a batch `x`, the forward pass is `z1 = x @ W1 + b1`, `hidden = np.tanh(z1)`, "
+            "then the same with `W2`, `b2` and the sigmoid. Keep both sums for the deltas.",
+            "Find the output delta, then the hidden delta. Only then update: "
+            "`W1 = W1 + my_weight_step(x, delta1, learning_rate)` and "
+            "`b1 = b1 + learning_rate * delta1.mean(axis=0)`, and likewise `W2` and `b2`.",
+        ],
+        mistakes=[
+            *miscounted(train_network),
+            *(Mistake(words, partial(train_with, slip)) for slip, words in SLIPS.items()),
+        ],
+        state=["W1", "b1", "W2", "b2"],
     ),
 ]
 
