@@ -1,23 +1,30 @@
 """Lesson 05."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ...algorithms import descent, features, logistic, one_vs_rest
+from ...algorithms import descent, features, logistic
 from ...algorithms.activations import sigmoid
-from ...algorithms.arrays import Array
+from ...algorithms.arrays import Array, Labels
+from ...algorithms.one_vs_rest import decide
 from ..exercise import (
     BROADCAST,
     Exercise,
+    Function,
     Mistake,
     PencilProblem,
     Sample,
     factor,
     flipped_sign,
     latex,
+    miscounted,
     missing_mean,
 )
+
+type Run = Iterator[tuple[Array, Labels]]
 
 
 def hypothesis(theta: Array, X: Array) -> Array:
@@ -38,6 +45,64 @@ def gradient(theta: Array, X: Array, y: Array) -> Array:
     return X.T @ (h - y) / len(y)
 
 
+def train_one_vs_rest(
+    X: Array, y: Labels, start: Array, learning_rate: float, steps: int
+) -> Run:
+    """In each round, every classifier takes one step downhill on its own question."""
+    thetas = start
+    yield thetas, decide(X @ thetas.T)
+    for _ in range(steps):
+        thetas = thetas.copy()
+        for k in range(len(thetas)):
+            is_k = (y == k).astype(float)
+            thetas[k] -= learning_rate * gradient(thetas[k], X, is_k)
+        yield thetas, decide(X @ thetas.T)
+
+
+def with_targets(target: Function) -> Function:
+    """The loop, when classifier k learns `target(y, k)`."""
+
+    def train(X: Array, y: Labels, start: Array, learning_rate: float, steps: int) -> Run:
+        thetas = start
+        for _ in range(steps + 1):
+            yield thetas, decide(X @ thetas.T)
+            slopes = [gradient(theta, X, target(y, k)) for k, theta in enumerate(thetas)]
+            thetas = thetas - learning_rate * np.array(slopes)
+
+    return train
+
+
+def last_class_only(X: Array, y: Labels, start: Array, learning_rate: float, steps: int) -> Run:
+    for trained, _ in train_one_vs_rest(X, y, start, learning_rate, steps):
+        thetas = np.vstack([start[:-1], trained[-1]])
+        yield thetas, decide(X @ thetas.T)
+
+
+def from_the_start(X: Array, y: Labels, start: Array, learning_rate: float, steps: int) -> Run:
+    first, second = train_one_vs_rest(X, y, start, learning_rate, 1)
+    yield from [first, *[second] * steps]
+
+
+def deciding_once(*arguments: Any) -> Run:
+    run = list(train_one_vs_rest(*arguments))
+    yield from ((thetas, run[0][1]) for thetas, _ in run)
+
+
+def deciding_too_soon(*arguments: Any) -> Run:
+    run = list(train_one_vs_rest(*arguments))
+    yield run[0]
+    yield from ((thetas, y_hat) for (_, y_hat), (thetas, _) in pairwise(run))
+
+
+def yielding_for_each_class(X: Array, *arguments: Any) -> Run:
+    run = list(train_one_vs_rest(X, *arguments))
+    yield run[0]
+    for (before, _), (after, _) in pairwise(run):
+        for k in range(len(before)):
+            thetas = np.vstack([after[: k + 1], before[k + 1 :]])
+            yield thetas, decide(X @ thetas.T)
+
+
 def labels(sample: Sample) -> Array:
     """Zeros and ones, with both present."""
     return sample.rng.permutation(np.arange(sample.m) % 2).astype(float)
@@ -55,6 +120,18 @@ def score_table(sample: Sample) -> dict[str, Any]:
     scores[0] = -1 - np.roll(np.arange(n_classes), sample.rng.integers(1, n_classes))
     scores[1] = 1 + sample.rng.permutation(n_classes)
     return {"scores": scores}
+
+
+def classes_and_start(sample: Sample) -> dict[str, Any]:
+    """Every class is present, and the start is random, so that no two scores tie."""
+    n_classes = 3 if sample.m < 9 else 4
+    return {
+        "X": sample.design(),
+        "y": sample.rng.permutation(np.arange(sample.m) % n_classes),
+        "start": sample.rng.uniform(-1, 1, (n_classes, sample.n)).round(3),
+        "learning_rate": sample.pick(0.3, 0.5),
+        "steps": int(sample.pick(2, 3, 5)),
+    }
 
 
 EXERCISES = [
@@ -170,7 +247,7 @@ EXERCISES = [
     ),
     Exercise(
         "one_vs_rest_decision",
-        one_vs_rest.decide,
+        decide,
         score_table,
         hints=[
             "Each row is one example. In which column is its largest score?",
@@ -200,6 +277,65 @@ EXERCISES = [
                 lambda scores: np.abs(scores).argmax(axis=1),
             ),
         ],
+    ),
+    Exercise(
+        "train_one_vs_rest",
+        train_one_vs_rest,
+        classes_and_start,
+        hints=[
+            "Begin with `thetas = start.copy()`. The table of scores is `X @ thetas.T`, and "
+            "`my_one_vs_rest_decision` turns it into `y_hat`. Yield both.",
+            "You need two loops: one over the rounds, and inside it one over the classes, "
+            "`for k in range(len(thetas))`.",
+            "Classifier k learns the labels `(y == k).astype(float)`. Give those and "
+            "`thetas[k]` to `my_logistic_gradient`, and move `thetas[k]` against the result.",
+            "After the inner loop, decide again with the new `thetas`, and yield.",
+        ],
+        mistakes=[
+            *miscounted(train_one_vs_rest),
+            Mistake(
+                "Every classifier gets the class numbers as its labels. Classifier k needs 1 "
+                "for class k, and 0 for the rest: (y == k).astype(float).",
+                with_targets(lambda y, k: y),
+            ),
+            Mistake(
+                "The labels are the wrong way round. Classifier k needs 1 where y == k.",
+                with_targets(lambda y, k: y != k),
+            ),
+            Mistake(
+                "The sign is flipped: these steps go uphill. Subtract the gradient.",
+                lambda X, y, start, rate, steps: train_one_vs_rest(X, y, start, -rate, steps),
+            ),
+            Mistake(
+                "The learning rate is not used: multiply the gradient by it.",
+                lambda X, y, start, rate, steps: train_one_vs_rest(X, y, start, 1, steps),
+            ),
+            Mistake(
+                "This begins at zeros. Begin at the θs that you are given: start.copy().",
+                lambda X, y, start, *rest: train_one_vs_rest(X, y, 0 * start, *rest),
+            ),
+            Mistake(
+                "Only the last classifier learns. Indent its step into the loop over k.",
+                last_class_only,
+            ),
+            Mistake(
+                "Every round begins at the start again. Go on from the latest thetas.",
+                from_the_start,
+            ),
+            Mistake(
+                "The θs are right, but y_hat never changes. Decide again in every round.",
+                deciding_once,
+            ),
+            Mistake(
+                "The θs are right, but y_hat is one round old. Decide after the steps.",
+                deciding_too_soon,
+            ),
+            Mistake(
+                "It yields after each class. Yield once a round, after the loop over k.",
+                yielding_for_each_class,
+            ),
+        ],
+        state=["thetas", "y_hat"],
     ),
 ]
 
