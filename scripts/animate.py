@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 from PIL import Image
 
 from tests.browser.jupyter import chromium, each_output, jupyterlab
@@ -33,8 +34,15 @@ def drag_point(lab):
 
 def picture_of(lab):
     lab.page.wait_for_timeout(400)  # until a draft has been replaced by the sharp picture
-    shot = Image.open(io.BytesIO(lab.screenshot())).convert("RGB")
-    return shot.quantize(64, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    return Image.open(io.BytesIO(lab.screenshot())).convert("RGB")
+
+
+def in_one_palette(frames):
+    """With a palette for each frame, the pale backgrounds would flicker."""
+    width, height = frames[0].size
+    film = Image.fromarray(np.vstack(frames))
+    film = film.quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    return [film.crop((0, top, width, top + height)) for top in range(0, film.height, height)]
 
 
 with chromium() as browser, jupyterlab(browser) as server, server.open(LESSONS[4]) as page:
@@ -51,7 +59,7 @@ with chromium() as browser, jupyterlab(browser) as server, server.open(LESSONS[4
             pauses.append(STEP_MS)
         pauses[-1] = REST_MS
 
-first, *rest = frames
+first, *rest = in_one_palette(frames)
 first.save(
     ROOT / "docs" / "lab.gif", save_all=True, append_images=rest, duration=pauses, loop=0
 )
