@@ -8,6 +8,8 @@ from tests.browser import jupyter, stars
 from tests.browser.jupyter import NOTEBOOK, command, each_output, run_all, settled
 from tests.notebooks import LESSONS
 
+PICTURES = 10  # the labs and figures of lesson 03
+
 
 def cell_with(page, text):
     return page.locator(".jp-Cell", has_text=text).first
@@ -27,7 +29,7 @@ def test_run_all_leaves_the_student_where_they_were(jupyterlab, how):
         else:
             page.get_by_title("Restart the kernel and run all cells").first.click()
             page.get_by_role("button", name="Confirm Kernel Restart").click()
-        expect(page.locator(".mlcourse img")).to_have_count(5, timeout=90_000)
+        expect(page.locator(".mlcourse img")).to_have_count(PICTURES, timeout=90_000)
         page.wait_for_timeout(2500)
         assert heading.bounding_box()["y"] == pytest.approx(before, abs=3)
         assert page.evaluate(f"{NOTEBOOK}.activeCellIndex") == 0
@@ -41,7 +43,7 @@ def test_half_written_answers_stop_nothing_and_are_pointed_out(jupyterlab, tmp_p
         cell.source = cell.source.replace("raise NotImplementedError", body)
     nbformat.write(lesson, tmp_path / "half.ipynb")
     with jupyterlab.open(tmp_path / "half.ipynb") as page:
-        expect(page.locator(".mlcourse img")).to_have_count(5)
+        expect(page.locator(".mlcourse img")).to_have_count(PICTURES)
         expect(
             page.get_by_text("Not working yet: my_linear_cost, my_standardize")
         ).to_be_visible()
@@ -70,7 +72,8 @@ def test_shift_enter_shows_each_lab_as_it_comes_to_life(jupyterlab):
     with jupyterlab.open(LESSONS[3], run=False) as page:
         page.get_by_role("heading", name="03 · Regression").click()
         cells = nbformat.read(LESSONS[3], as_version=4).cells
-        for number, cell in enumerate(cells[:32]):
+        last = next(n for n, cell in enumerate(cells) if "def scaling_lab" in cell.source)
+        for number, cell in enumerate(cells[: last + 1]):
             page.keyboard.press("Shift+Enter")
             page.wait_for_function(f"{NOTEBOOK}.activeCellIndex === {number + 1}")
             if "@lab(" in cell.source:
@@ -81,7 +84,7 @@ def test_shift_enter_shows_each_lab_as_it_comes_to_life(jupyterlab):
                 with jupyter.changing_picture(lab):
                     lab.get_by_role("slider").first.press("ArrowLeft")
                 page.evaluate(f"{NOTEBOOK}.activeCellIndex = {number + 1}")
-        assert page.locator(".mlcourse-lab").count() == 3
+        assert page.locator(".mlcourse-lab").count() == 5
         assert page.locator("[data-mime-type='application/vnd.jupyter.stderr']").count() == 0
 
 

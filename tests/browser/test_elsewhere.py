@@ -19,9 +19,9 @@ def test_firefox(jupyterlab):
         tab.goto(jupyterlab.address_of(LESSONS[3]))
         tab.wait_for(f"{SESSION}?.session?.kernel?.status === 'idle'")
         tab.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-        tab.wait_for("document.querySelectorAll('.mlcourse img').length === 5")
+        tab.wait_for("document.querySelectorAll('.mlcourse img').length === 10")
         assert tab.evaluate(f"{jupyter.NOTEBOOK}.outerNode.scrollTop") < 50
-        tab.evaluate("void (document.querySelectorAll('.mlcourse-lab')[1].id = 'star')")
+        tab.evaluate("void (document.querySelectorAll('.mlcourse-lab')[2].id = 'star')")
         for _ in range(2):  # the cells around it take their true height once they are near
             tab.evaluate("star.scrollIntoView({block: 'center'})")
             tab.evaluate("new Promise(done => setTimeout(done, 1000))")

@@ -103,7 +103,7 @@ def test_an_exercise_is_diagnosed_and_then_drives_its_lab(jupyterlab):
         wrong = "return X.T @ (y - X @ theta) / len(y)"
         run_edited(page, "def my_linear_gradient", "raise NotImplementedError", wrong)
         expect(page.get_by_text("The sign is flipped.")).to_have_count(1)
-        lab, _ = lab_with(page, "too slow")
+        lab, _ = lab_with(page, "α = 0.002")
         with changing_picture(lab):
             lab.get_by_role("button", name="my code").click()
         expect(lab).to_contain_text("Running YOUR linear_gradient")

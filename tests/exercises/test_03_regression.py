@@ -22,6 +22,55 @@ def step(theta, X, y, alpha):
     return [t - alpha * g for t, g in zip(theta, gradient(theta, X, y), strict=True)]
 
 
+def train(X, y, alpha, steps):
+    thetas = [[0] * len(X[0])]
+    while len(thetas) <= steps:
+        thetas.append(step(thetas[-1], X, y, alpha))
+    yield from thetas
+
+
+def forgets_the_result(X, y, alpha, steps):
+    theta = np.zeros(X.shape[1])
+    yield theta
+    for _ in range(steps):
+        step(theta, X, y, alpha)
+        yield theta
+
+
+def subtracts_the_step(X, y, alpha, steps):
+    theta = np.zeros(X.shape[1])
+    yield theta
+    for _ in range(steps):
+        theta -= step(theta, X, y, alpha)
+        yield theta
+
+
+def yields_too_soon(X, y, alpha, steps):
+    theta = np.zeros(X.shape[1])
+    yield theta
+    for _ in range(steps):
+        yield theta
+        theta = step(theta, X, y, alpha)
+
+
+def keeps_the_first_gradient(X, y, alpha, steps):
+    slope = np.array(gradient(np.zeros(X.shape[1]), X, y))
+    yield from (-k * alpha * slope for k in range(steps + 1))
+
+
+@pytest.mark.parametrize(
+    ("loop", "message"),
+    [
+        (forgets_the_result, "θ never moves"),
+        (subtracts_the_step, "returns the new θ"),
+        (yields_too_soon, "The start appears twice"),
+        (keeps_the_first_gradient, "computed only once"),
+    ],
+)
+def test_a_wrong_loop_is_told_its_mistake(loop, message):
+    assert message in check("train_regression", loop).message
+
+
 @pytest.mark.parametrize(
     ("name", "function"),
     [
@@ -30,6 +79,7 @@ def step(theta, X, y, alpha):
         ("descent_step", step),
         ("standardize", lambda X: np.array([(c - c.mean()) / c.std() for c in X.T]).T),
         ("normal_equation", lambda X, y: np.linalg.inv(X.T @ X) @ X.T @ y),
+        ("train_regression", train),
     ],
 )
 def test_other_correct_answers_pass(name, function):

@@ -10,6 +10,7 @@ from ...algorithms.arrays import Array
 from ..exercise import (
     BROADCAST,
     Exercise,
+    Function,
     Mistake,
     PencilProblem,
     Sample,
@@ -21,6 +22,7 @@ from ..exercise import (
 )
 
 NO_SQUARE = "The residuals are not squared, so misses on opposite sides cancel. Use ** 2."
+NEW_THETA = "my_descent_step returns the new θ, not a change. Write theta = my_descent_step(…)."
 
 
 def cost(theta: Array, X: Array, y: Array) -> float:
@@ -60,9 +62,22 @@ def train_regression(X: Array, y: Array, learning_rate: float, steps: int) -> It
         yield theta
 
 
-def from_the_start(X: Array, y: Array, learning_rate: float, steps: int) -> list[Array]:
-    start = np.zeros(X.shape[1])
-    return [start, *[descent_step(start, X, y, learning_rate)] * steps]
+def loop_with(step: Function, start: float = 0) -> Function:
+    """The capstone's loop, with another step or another start."""
+
+    def train(X: Array, y: Array, learning_rate: float, steps: int) -> Iterator[Array]:
+        theta = np.full(X.shape[1], float(start))
+        yield theta
+        for _ in range(steps):
+            theta = step(theta, X, y, learning_rate)
+            yield theta
+
+    return train
+
+
+def one_step_late(X: Array, y: Array, learning_rate: float, steps: int) -> list[Array]:
+    run = list(train_regression(X, y, learning_rate, steps))
+    return [run[0], *run[:-1]]
 
 
 def one_at_a_time(theta: Array, X: Array, y: Array, learning_rate: float) -> Array:
@@ -237,17 +252,51 @@ EXERCISES = [
             "X": sample.design(),
             "y": sample.numbers(sample.m),
             "learning_rate": sample.pick(0.05, 0.1),
-            "steps": int(sample.pick(2, 3, 5)),
+            "steps": int(sample.pick(3, 4, 5)),
         },
         hints=[
-            "Start from `np.zeros(X.shape[1])`, and yield it.",
+            "θ has a number for each column of X. Start from `np.zeros(X.shape[1])`.",
+            "Write `yield theta` once before the loop, so that the start is the first state.",
             "In a loop of `steps` rounds, replace θ by `my_descent_step(…)`, then yield it.",
         ],
         mistakes=[
             *miscounted(train_regression),
             Mistake(
-                "Every step begins at the start again. Keep the result: theta = …",
-                from_the_start,
+                "Every step begins at the start again. Give each step the θ of the one before.",
+                loop_with(lambda theta, *rest: descent_step(0 * theta, *rest)),
+            ),
+            Mistake(
+                "θ never moves. Keep the result of each step: theta = my_descent_step(…).",
+                loop_with(lambda theta, *rest: theta),
+            ),
+            Mistake(
+                "The start appears twice. In the loop, step first and yield afterwards.",
+                one_step_late,
+            ),
+            Mistake("θ starts at ones. Start it at zeros.", loop_with(descent_step, start=1)),
+            Mistake(
+                NEW_THETA, loop_with(lambda theta, *rest: theta + descent_step(theta, *rest))
+            ),
+            Mistake(
+                NEW_THETA, loop_with(lambda theta, *rest: theta - descent_step(theta, *rest))
+            ),
+            Mistake(
+                NEW_THETA,
+                loop_with(
+                    lambda theta, X, y, rate: theta - rate * descent_step(theta, X, y, rate)
+                ),
+            ),
+            Mistake(
+                "Every step goes uphill. Subtract the gradient, and check that it uses h − y.",
+                loop_with(lambda theta, X, y, rate: descent_step(theta, X, y, -rate)),
+            ),
+            Mistake(
+                "The learning rate is not used. Pass it on to every step.",
+                loop_with(lambda theta, X, y, rate: descent_step(theta, X, y, 1)),
+            ),
+            Mistake(
+                "The gradient is computed only once. It changes with θ, so put it in the loop.",
+                loop_with(lambda theta, *rest: theta + descent_step(0 * theta, *rest)),
             ),
         ],
         state=["theta"],
