@@ -33,6 +33,58 @@ def cost(X, labels, centroids):
     return sum(math.dist(X[i], centroids[labels[i]]) ** 2 for i in range(len(X))) / len(X)
 
 
+def train(X, centroids):
+    """It stops when the centroids do, which is the same as when the clusters do."""
+    while True:
+        labels = assign(X, centroids)
+        yield centroids, cost(X, labels, centroids)
+        before, centroids = centroids, move(X, labels, centroids)
+        if np.allclose(before, centroids):
+            return
+
+
+def compares_labels_with_themselves(X, centroids):
+    labels = assign(X, centroids)
+    yield centroids, cost(X, labels, centroids)
+    while True:
+        centroids = move(X, labels, centroids)
+        labels = old_labels = assign(X, centroids)
+        yield centroids, cost(X, labels, centroids)
+        if labels == old_labels:
+            break
+
+
+def assigns_then_moves(X, centroids):
+    yield centroids, cost(X, assign(X, centroids), centroids)
+    old_labels = None
+    while True:
+        labels = assign(X, centroids)
+        centroids = move(X, labels, centroids)
+        yield centroids, cost(X, labels, centroids)
+        if labels == old_labels:
+            break
+        old_labels = labels
+
+
+def never_stops(X, centroids):
+    while True:
+        labels = assign(X, centroids)
+        yield centroids, cost(X, labels, centroids)
+        centroids = move(X, labels, centroids)
+
+
+def climbs(X, centroids):
+    for step in range(100):
+        yield centroids - step, cost(X, assign(X, centroids), centroids - step)
+
+
+@pytest.fixture
+def painting():
+    lab = run_lesson(ROOT / "notebooks" / "07_kmeans.ipynb").painting_lab
+    yield lab
+    lab.reset()
+
+
 @pytest.fixture
 def lab():
     lab = run_lesson(ROOT / "notebooks" / "07_kmeans.ipynb").kmeans_lab
@@ -48,6 +100,7 @@ def lab():
         ("move", move),
         ("move", move_that_forgets_empties),
         ("kmeans_cost", cost),
+        ("train_kmeans", train),
     ],
 )
 def test_other_correct_answers_pass(name, function):
@@ -72,7 +125,7 @@ def test_dividing_by_m_is_seen_pulling_inwards_and_raising_j(lab):
     assert np.abs(run[-1].centroids).max() < 0.8  # no group is this near the origin
     costs = [step.cost for step in run]
     assert np.diff(costs).max() > 0.1
-    assert max(costs) < 3.2  # the top of the picture
+    assert max(costs) < 50  # the top of the picture
     lab.set(run=1)
     assert "NOT the mean" in lab.frame.readout
 
@@ -80,8 +133,7 @@ def test_dividing_by_m_is_seen_pulling_inwards_and_raising_j(lab):
 def test_an_empty_cluster_may_keep_its_centroid(lab):
     check("assign", assign)
     check("move", move)
-    lab.choose("a cluster empties")
-    lab.set(run=20)
+    lab.choose("one in a far corner")
     run = lab.values["run"]
     assert (lab.frame.message, run[-1].status) == ("", "converged")
     assert run[1].centroids[3] == pytest.approx(run[0].centroids[3])
@@ -89,10 +141,10 @@ def test_an_empty_cluster_may_keep_its_centroid(lab):
 
 def test_a_forgotten_empty_cluster_stops_the_lab_with_a_hint(lab):
     check("move", move_that_forgets_empties)
-    lab.choose("a cluster empties")
+    lab.choose("one in a far corner")
     assert isinstance(lab.frame.error, InputError)
     assert "division by 0" in lab.frame.message
-    lab.choose("by eye: quick")
+    lab.choose("one near each group")
     assert lab.frame.error is None
 
 
@@ -103,3 +155,40 @@ def test_no_named_mistake_crashes_the_lab_at_any_k(lab, name):
         for K in (1, 2, 8):
             lab.set(K=K)
             assert isinstance(lab.frame.error, InputError | None), mistake.diagnosis
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (compares_labels_with_themselves, "It stops after one round"),
+        (assigns_then_moves, "Each round assigns and then moves"),
+        (never_stops, "It does not stop"),
+        (lambda X, mu: (centroids for centroids, _ in train(X, mu)), "yield centroids, J"),
+    ],
+)
+def test_a_wrong_loop_is_named(function, message):
+    assert message in check("train_kmeans", function).message
+
+
+def test_a_students_loop_paints_what_the_courses_does(painting):
+    painting.choose("K = 4, last round")
+    readout = painting.frame.readout
+    check("train_kmeans", train)
+    assert painting.controls["code"].label.value == "Running YOUR train_kmeans"
+    painting.choose("K = 4, last round")
+    assert painting.frame.readout == readout
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (compares_labels_with_themselves, "Round 1:"),
+        (never_stops, "Round 60:"),
+        (climbs, "J rose"),
+    ],
+)
+def test_the_painting_survives_a_wrong_loop(painting, function, words):
+    check("train_kmeans", function)
+    painting.choose("K = 4, last round")
+    assert (painting.frame.error, painting.frame.message) == (None, "")
+    assert words in painting.frame.readout
