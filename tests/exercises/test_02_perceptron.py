@@ -66,6 +66,17 @@ def train_until_a_clean_epoch(X, y, weights, eta, epochs):
             break
 
 
+def train_from_start_each_time(X, y, start, eta, epochs):
+    weights = start
+    yield weights
+    for _ in range(epochs):
+        if count_errors(weights, X, y) == 0:
+            break
+        for x, target in zip(X, y, strict=True):
+            weights = update(start, x, target, eta)
+        yield weights
+
+
 @pytest.fixture
 def lab():
     lab = run_lesson(ROOT / "notebooks" / "02_perceptron.ipynb").learning_lab
@@ -131,6 +142,7 @@ def test_no_mistake_breaks_the_lab_at_the_largest_rate(lab, preset):
     [
         (lambda *a: train_in_place(*a, stops=False), "It goes on when no example is wrong."),
         (lambda *a: train_in_place(*a, yields_each_example=True), "after every example"),
+        (train_from_start_each_time, "Every update begins again from start."),
         (train_until_a_clean_epoch, "It yields once more after it has converged."),
         (lambda *a: train_until_right(*a[:-1], 1), "It stops after one epoch."),
         (lambda *a: train_until_right(*a[:-1], 10**9), "It ignores max_epochs."),

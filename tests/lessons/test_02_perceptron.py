@@ -123,6 +123,16 @@ def test_errors_go_up_as_well_as_down(lesson):
     assert errors[-1] == 0
 
 
+def test_the_rings_mark_the_examples_that_the_readout_counts(lesson):
+    lab = lesson.learning_lab
+    X, y = examples_of(lab, lesson)
+    for step in lab.values["run"]:
+        lab.set(run=step.updates)
+        wrong = X[perceptron.predict(step.weights, X) != y, 1:]
+        assert drawn(lab, 0, "wrong now").tolist() == wrong.tolist()
+        assert f"Wrong now: {len(wrong)} of 6" in lab.frame.readout
+
+
 def test_the_red_arrow_joins_the_heads_and_is_parallel_to_x(lesson):
     lab = lesson.learning_lab
     _, y = examples_of(lab, lesson)

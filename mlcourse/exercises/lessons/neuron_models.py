@@ -41,7 +41,7 @@ EXERCISES = [
         neuron.weighted_sum,
         inputs_and_neuron,
         hints=[
-            "Each row of `X` is one example, and gets one z. Do the first row by hand.",
+            "Each row of `X` is one example, and gets one sum. Do the first row by hand.",
             "For one row: multiply each input by its weight, add them up, then add the bias.",
             "`X @ weights` does the multiplying and adding for every row at once.",
         ],

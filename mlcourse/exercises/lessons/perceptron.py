@@ -138,6 +138,14 @@ def loop_with(epoch: Function) -> Function:
     return loop
 
 
+def always_from_the_start(
+    X: Array, y: Array, start: Array, rate: float, limit: int
+) -> list[Array]:
+    only_result = update(start, X[-1], y[-1], rate)
+    run: list[Array] = loop_with(lambda *_: only_result)(X, y, start, rate, limit)
+    return run
+
+
 EXERCISES = [
     Exercise(
         "perceptron_predict",
@@ -327,6 +335,10 @@ EXERCISES = [
                 "Only the last example of each epoch counts. Update inside the inner loop, and "
                 "give each update the weights from the one before.",
                 loop_with(lambda weights, X, y, rate: update(weights, X[-1], y[-1], rate)),
+            ),
+            Mistake(
+                "Every update begins again from start. Give it the latest weights instead.",
+                always_from_the_start,
             ),
             Mistake(
                 "This finds all the mistakes first, then corrects them together. Update "
