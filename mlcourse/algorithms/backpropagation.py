@@ -113,6 +113,17 @@ def update(
     ]
 
 
+def update_l1(
+    layers: Network, X: Array, Y: Array, loss: str, learning_rate: float, decay: float = 0.0
+) -> Network:
+    """With the penalty (λ/m) Σ |w|, each weight also moves η λ/m towards 0, and stops there."""
+    pull = learning_rate * decay
+    return [
+        Layer(w - w.clip(-pull, pull), b, activation)
+        for w, b, activation in update(layers, X, Y, loss, learning_rate)
+    ]
+
+
 def train(
     layers: Network,
     X: Array,

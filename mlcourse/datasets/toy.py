@@ -91,6 +91,21 @@ def spiral(m: int = 200, noise: float = 0.05, random_state: Seed = 0) -> tuple[A
     return _scatter(X, noise, rng), y
 
 
+def ramp(m: int = 200, noise: float = 0.1, random_state: Seed = 0) -> tuple[Array, Array]:
+    """For regression on two features: a flat slope, from −1 in one corner to 1 in another."""
+    rng = _generator(m, noise, random_state)
+    X = rng.uniform(-2, 2, (m, 2))
+    return X, _scatter(X.sum(axis=1) / 4, noise, rng)
+
+
+def hills(m: int = 200, noise: float = 0.1, random_state: Seed = 0) -> tuple[Array, Array]:
+    """For regression on two features: three hills of height 1 and three hollows, in turn."""
+    rng = _generator(m, noise, random_state)
+    X = rng.uniform(-2, 2, (m, 2))
+    heights = np.cos(0.75 * np.pi * X[:, 0]) * np.sin(0.5 * np.pi * X[:, 1])
+    return X, _scatter(heights, noise, rng)
+
+
 def _generator(m: int, noise: float, random_state: Seed) -> np.random.Generator:
     require_count("m", m, least=0)
     require_positive("noise", noise, or_zero=True)

@@ -1,5 +1,6 @@
 """Plain functions that draw on a matplotlib Axes, in the course's one style."""
 
+from . import playground
 from .basics import (
     arrow,
     bars,
@@ -24,6 +25,6 @@ __all__ = [
     "ERROR", "GUIDE", "HELD_OUT", "MODEL", "NEGATIVE", "POSITIVE", "TRAIN", "TRUTH", "CostMap",
     "Landscape", "arrow", "bars", "centroids", "confusion", "cost_curve", "curve", "data",
     "digits", "dividing_line", "image", "legend", "line", "literal", "log_axis", "network",
-    "neuron_maps", "path", "plane", "points", "probability_map", "regions", "residuals", "ring",
-    "segments", "shortened", "table", "write",
+    "neuron_maps", "path", "plane", "playground", "points", "probability_map", "regions",
+    "residuals", "ring", "segments", "shortened", "table", "write",
 ]  # fmt: skip

@@ -1,18 +1,19 @@
 import inspect
 import time
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
 
-from mlcourse import DivergenceWarning
+from mlcourse import DivergenceWarning, InputError, datasets
 from mlcourse.algorithms import backpropagation as backprop
 from mlcourse.algorithms import logistic
 from mlcourse.algorithms.activations import sigmoid_derivative, tanh_derivative
 from mlcourse.algorithms.gradient_check import check_gradient
 from mlcourse.plots import style
+from tests.sweep import send
 
 approx, preset = pytest.approx, pytest.mark.preset
 SEEDS = range(20)
@@ -24,21 +25,6 @@ def gate_outputs(lesson, gate, run):
 
 def learnt(lesson, gate, run):
     return np.abs(gate_outputs(lesson, gate, run) - lesson.truth_table(gate)[1]).max() < 0.4
-
-
-def played(lesson, epochs, **changes):
-    """The playground's run with its present controls, apart from these, without drawing."""
-    values = lesson.playground.values | changes
-    run = lesson.play(**{n: values[n] for n in inspect.signature(lesson.play).parameters})
-    return list(islice(run, epochs + 1))
-
-
-def accuracy(lesson, moment):
-    """On the test points of the playground's present data."""
-    values = lesson.playground.values
-    X, y = lesson.sample(values["dataset"], values["noise"], True)
-    inputs = lesson.inputs_of(X, values["features"])
-    return np.mean((lesson.outputs(moment.layers, inputs)[:, 0] > 0.5) == y)
 
 
 @preset("adder_lab", "XOR, no hidden layer")
@@ -243,35 +229,60 @@ def test_huge_weights_saturate(lab, lesson):
     assert not learnt(lesson, "XOR", run)
 
 
-@preset("playground", "one neuron fails")
+def played(lesson, epochs, **changes):
+    """The playground's run with its present controls, apart from these, without drawing."""
+    values = lesson.playground.values | changes
+    run = lesson.play(**{n: values[n] for n in inspect.signature(lesson.play).parameters})
+    return list(islice(run, epochs + 1))
+
+
+def on_diagram(lab, do, point, panel=0):
+    """Click or point as the page would, at a place in the units of a panel."""
+    place = lab.canvas.places[panel]
+    send(lab, do=do, at=place.spots(place.to_pixels.transform(point)))
+    assert lab.frame.error is None
+
+
+def drag_weight_to(lab, value):
+    place = lab.canvas.places[2]
+    at = place.spots(place.to_pixels.transform((1, value)))
+    send(lab, do="drag", name="the chosen weight", at=at, first=True)
+    lab.set()
+
+
+def diagram_of(lab):
+    return lab.values["run"][-1].diagram()
+
+
+@preset("playground", "no hidden layer")
 def test_what_it_takes_to_enclose_the_circle(lab, lesson):
-    assert accuracy(lesson, played(lesson, 100)[-1]) < 0.75
-    assert accuracy(lesson, played(lesson, 100, depth=4, activation="linear")[-1]) < 0.75
-    assert accuracy(lesson, played(lesson, 300, depth=1, width=2)[-1]) < 0.95
-    assert accuracy(lesson, played(lesson, 300, depth=1, width=3)[-1]) > 0.98
+    assert played(lesson, 100)[-1].test_right < 0.75
+    assert played(lesson, 100, hidden=(4,) * 6, activation="linear")[-1].test_right < 0.75
+    assert played(lesson, 300, hidden=(2,))[-1].test_right < 0.95
+    assert played(lesson, 300, hidden=(3,))[-1].test_right > 0.98
 
 
-@preset("playground", "squares rescue it")
+@preset("playground", "with squares")
 def test_squares_need_no_hidden_layer(lab, lesson):
     last = played(lesson, 50)[-1]
     assert len(last.layers) == 1
-    assert accuracy(lesson, last) > 0.98
+    assert last.test_right > 0.98
 
 
-@preset("playground", "depth solves the spiral")
+@preset("playground", "spiral, 8-8-8")
 def test_the_spiral_is_solved_quickly_from_any_seed(lab, lesson):
-    # 15 seconds at 25 frames a second are 1,125 epochs.
     needed = []
     for seed in range(6):
-        run = played(lesson, 350, seed=seed)
-        scores = [accuracy(lesson, moment) for moment in run[::5]]
-        assert np.median(scores[-5:]) >= 0.95
+        run = played(lesson, 450, seed=seed)
+        scores = np.array([moment.test_right for moment in run])
+        assert np.median(scores[-25:]) >= 0.95
         assert all(moment.status == "running" for moment in run)
-        needed.append(5 * np.argmax(np.array(scores) >= 0.95))
+        needed.append(np.argmax(scores >= 0.95))
+    assert 150 <= needed[0] <= 250
     assert 100 <= np.median(needed) <= 220
 
 
-@preset("playground", "depth solves the spiral")
+@preset("playground", "spiral, 8-8-8")
 def test_it_trains_as_it_plays_and_rewinds(lab):
     assert len(lab.values["run"]) == 1
     lab.set(run=6)
@@ -280,50 +291,204 @@ def test_it_trains_as_it_plays_and_rewinds(lab):
     lab.set(run=6)
     assert lab.values["run"][-1] is earlier[-1]
     assert lab.frame.image == picture
-    lab.set(test=True)
+    lab.set(test=True, discrete=True, pointed=(150, 150), chosen=[(200, 100)])
     assert len(lab.values["run"]) == 7
-    lab.set(width=7)
+    lab.set(hidden=(8, 7, 8))
     assert len(lab.values["run"]) == 1
 
 
-@preset("playground", "depth solves the spiral")
+@preset("playground", "spiral, 8-8-8")
 def test_a_whole_batch_is_slow_and_a_huge_rate_is_explained(lab, lesson):
     costs = [moment.cost for moment in played(lesson, 300, batch=200)]
     assert costs[-1] > 0.4
     assert (np.diff(costs) < 0).all()
     lab.set(learning_rate=10, run=50)
+    assert lab.values["run"][-1].cost > 1
     assert [type(warning) for warning in lab.frame.warnings] == [DivergenceWarning]
 
 
-@preset("playground", "depth solves the spiral")
+@preset("playground", "spiral, 8-8-8")
 def test_the_still_picture_is_this_preset_trained(lab, lesson):
     assert lesson.spiral_run[5].cost == played(lesson, 5)[-1].cost
     assert lesson.trained_spiral.frame.readout.startswith("Epoch 300.")
-    assert accuracy(lesson, lesson.spiral_run[-1]) >= 0.9
+    assert lesson.spiral_run[-1].test_right >= 0.95
+
+
+@preset("playground", "noisy moons")
+def test_noise_is_overfitted(lab, lesson):
+    run = played(lesson, 1000)
+    costs = np.array([(moment.cost, moment.test_cost) for moment in run])
+    early, late = np.median(costs[50:200], axis=0), np.median(costs[-100:], axis=0)
+    assert (run[0].task.m, len(run[0].task.X)) == (80, 400)
+    assert late[0] < early[0] - 0.1
+    assert late[1] > early[1] + 0.1
+    assert costs[:, 1].argmin() < 500
+
+
+@preset("playground", "moons, λ = 1")
+def test_the_penalty_keeps_the_test_cost_down(lab, lesson):
+    costs = [moment.test_cost for moment in played(lesson, 1000)]
+    assert np.median(costs[-100:]) < np.median(costs[50:200])
+    assert played(lesson, 3, penalty="none")[-1].cost == played(lesson, 3, strength=0)[-1].cost
+
+
+@preset("playground", "XOR, L1")
+def test_l1_keeps_only_the_product(lab, lesson):
+    sparse, small = (played(lesson, 300, penalty=penalty)[-1] for penalty in ("L1", "L2"))
+    assert list(compress(lesson.NAMES, sparse.layers[0].weights.any(axis=1))) == ["x₁x₂"]
+    assert sparse.test_right > 0.98
+    assert small.layers[0].weights.all()
+    assert np.abs(np.delete(small.layers[0].weights, 4, axis=0)).max() < 0.15
+
+
+def test_an_l1_update_descends_its_cost_and_stops_at_zero():
+    X, y = datasets.ramp(20)
+    problem = X, y[:, None], "squared_error", 0.1
+    start = [backprop.Layer(np.array([[2.0], [-3.0]]), np.ones(1), "linear")]
+    (plain,), (pulled,) = (
+        backprop.update(start, *problem),
+        backprop.update_l1(start, *problem, 2),
+    )
+    assert pulled.weights - plain.weights == approx(-0.1 * 2 * np.sign(start[0].weights))
+    assert pulled.biases == plain.biases
+    assert not backprop.update_l1(start, *problem, 100)[0].weights.any()
+
+
+@preset("playground", "hills")
+def test_regression_and_the_input_that_helps(lab, lesson):
+    run = played(lesson, 300)
+    assert run[-1].layers[-1].activation == "linear"
+    assert run[-1].test_cost < run[0].test_cost / 3
+    with_square = played(lesson, 300, features=lesson.NAMES[:3])[-1]
+    assert with_square.test_cost < 0.75 * run[-1].test_cost
+    assert "right" not in lab.frame.readout
+    (flat,) = played(lesson, 20, dataset="ramp", hidden=())[-1].layers
+    assert flat.weights == approx(0.25, abs=0.02)
+
+
+@preset("playground", "hills")
+def test_after_an_overflow_the_readout_says_what_is_shown(lab):
+    lab.set(activation="linear", learning_rate=10, run=20)
+    start, last = lab.values["run"]
+    assert last.layers is start.layers
+    assert lab.frame.readout == (
+        f"Epoch 1 overflowed, so this shows epoch 0.   Training: cost {start.cost:.3g}."
+    )
+    assert [type(warning) for warning in lab.frame.warnings] == [DivergenceWarning]
 
 
 def test_the_first_slider_changes_the_untrained_picture(lesson):
     lab, pictures = lesson.playground, set()
-    assert next(iter(lab.controls)) == "width"
-    for width in range(1, 9):
-        lab.set(width=width)
+    assert next(n for n, control in lab.controls.items() if hasattr(control, "min")) == "noise"
+    for step in range(11):
+        lab.set(noise=step / 20)
         pictures.add(lab.frame.image)
-    assert len(pictures) == 8
+    assert len(pictures) == 11
 
 
-@preset("playground", "noise: overfits")
-def test_noise_is_overfitted(lab, lesson):
-    costs = np.array([(moment.cost, moment.test_cost) for moment in played(lesson, 1000)])
-    early, late = np.median(costs[50:200], axis=0), np.median(costs[-100:], axis=0)
-    assert late[0] < early[0] - 0.04
-    assert late[1] > early[1] + 0.04
-    assert costs[:, 1].argmin() < 500
+def test_the_diagrams_buttons_change_the_layers_within_their_limits(lesson):
+    lab = lesson.playground
+
+    def press(number, times=1):
+        for _ in range(times):
+            on_diagram(lab, "click", diagram_of(lab).buttons[number][0])
+        return lab.values["hidden"]
+
+    assert press(1) == (4, 4)
+    assert press(3, times=5) == (8, 4)
+    assert press(4, times=4) == (8, 1)
+    assert press(1, times=5) == (8, 1, 1, 1, 1, 1)
+    assert [menu.value for menu in lab.controls["hidden"].parts] == [8, 1, 1, 1, 1, 1]
+    assert press(0, times=7) == ()
+    assert lab.values["chosen"] == ()
 
 
-@preset("playground", "λ calms it")
-def test_the_penalty_keeps_the_test_cost_down(lab, lesson):
-    costs = [moment.test_cost for moment in played(lesson, 1000)]
-    assert np.median(costs[-100:]) < min(np.median(costs[50:200]) + 0.02, 0.33)
+def test_the_menus_close_a_gap_and_wrong_settings_are_refused(lesson):
+    lab = lesson.playground
+    menus = lab.controls["hidden"].parts
+    menus[4].value = 3
+    assert [menu.value for menu in menus] == [4, 3, 0, 0, 0, 0]
+    menus[0].value = 0
+    assert lab.values["hidden"] == (3,)
+    for wrong in (dict(hidden=(9,)), dict(hidden=(1,) * 7), dict(features=("x₃",))):
+        with pytest.raises(InputError):
+            lab.set(**wrong)
+
+
+def test_a_click_switches_an_input(lesson):
+    lab = lesson.playground
+    for number, left in [(5, ("x₁", "x₂", "x₁x₂")), (1, ("x₂", "x₁x₂")), (5, ("x₂",)), (2, ())]:
+        on_diagram(lab, "click", diagram_of(lab).neurons[0, number])
+        assert lab.values["run"][-1].task.features == left
+        assert lab.controls["features"].read() == left
+
+
+def test_pointing_enlarges_a_neuron_and_reads_a_weight(lesson):
+    lab = lesson.playground
+    lab.set(features=("x₂", "x₁x₂"), run=5)
+    diagram, (hidden, _) = diagram_of(lab), lab.values["run"][-1].layers
+    on_diagram(lab, "point", diagram.neurons[1, 3])
+    assert lab.canvas.panels[1].axes.get_title() == "Layer 1, neuron 3"
+    assert f"bias of layer 1, neuron 3 is {hidden.biases[2]:z.4f}" in lab.frame.readout
+    on_diagram(lab, "point", np.add(diagram.neurons[0, 5], diagram.neurons[1, 4]) / 2)
+    assert lab.canvas.panels[1].axes.get_title() == "Output: P(orange)"
+    assert f"x₁x₂ to layer 1, neuron 4 is {hidden.weights[1, 3]:z.4f}" in lab.frame.readout
+
+
+def test_the_enlarged_map_has_the_colours_of_that_neurons_outputs(lesson):
+    lab = lesson.playground
+    lab.set(run=100, discrete=True)
+    corners = np.array([(-2, -2), (-2, 2), (2, -2), (2, 2)])
+    outputs = backprop.forward(lab.values["run"][-1].layers, corners)[1][1]
+    for number, signs in enumerate(outputs.T > 0, 1):
+        on_diagram(lab, "point", diagram_of(lab).neurons[1, number])
+        x, y = lab.canvas.places[1].to_pixels.transform(corners).astype(int).T
+        red, _, blue, _ = lab.canvas.pixels[::-1][y, x].T
+        assert list(red > blue) == list(signs)
+
+
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+def test_an_edited_weight_is_repaired_and_the_past_is_kept(lesson, number):
+    lab = lesson.playground
+    lab.set(run=150)
+    before, neurons = lab.values["run"], diagram_of(lab).neurons
+    on_diagram(lab, "click", np.add(neurons[1, number], neurons[2, 1]) / 2)
+    weights = before[-1].layers[1].weights.copy()
+    weights[number - 1] = -weights[number - 1].round(1).clip(-5, 5)
+    drag_weight_to(lab, weights[number - 1, 0])
+    *past, now = lab.values["run"]
+    assert now.layers[1].weights == approx(weights)
+    assert past[-1] is before[-2]  # not trained again
+    assert now.cost > 2 * before[-1].cost
+    lab.set(run=300)
+    assert lab.values["run"][-1].test_right > 0.98
+    assert lab.frame.warnings == ()
+    lab.controls["edits"].undo()
+    lab.set(run=150)
+    assert lab.values["run"][-1].cost == before[-1].cost
+
+
+def test_a_bias_can_be_edited_and_an_earlier_edit_drops_a_later_one(lesson):
+    lab = lesson.playground
+    on_diagram(lab, "click", diagram_of(lab).neurons[2, 1])
+    for epoch, value in [(9, 3), (4, -2), (4, -1)]:
+        lab.set(run=epoch)
+        drag_weight_to(lab, value)
+        assert lab.values["run"][-1].layers[1].biases == [value]
+    assert len(lab.values["edits"]) == 1
+    lab.set(hidden=(), run=5)  # which has no such bias
+    assert lab.frame.error is None
+
+
+@pytest.mark.parametrize(("dataset", "target"), [("circles", 0), ("ramp", -1)])
+def test_your_own_points_are_training_points(lesson, dataset, target):
+    lab = lesson.playground
+    lab.set(dataset=dataset)
+    on_diagram(lab, "click", (2, -1), panel=1)
+    task = lab.values["run"][-1].task
+    assert (task.m, len(task.X), task.y[0]) == (201, 401, target)
+    assert task.X[0] == approx([2, -1], abs=0.01)
+    assert [len(task.whole_batches(batch, 0)[0]) for batch in (1, 20, 400)] == [201, 200, 201]
 
 
 def sizes_in(lab, **changes):
