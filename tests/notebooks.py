@@ -11,6 +11,7 @@ from unittest import mock
 import nbformat
 
 from mlcourse.exercises import solution
+from mlcourse.exercises.checker import WORK
 from mlcourse.labs import registry
 
 ROOT = Path(__file__).parent.parent
@@ -51,8 +52,9 @@ def run_lesson(path):
     return run_alone(cell.source for cell in cells if cell.cell_type == "code")
 
 
+@mock.patch.object(WORK, "verdicts", {})
 def solved(path):
-    """The notebook as a student who pasted in every solution would hand it in."""
+    """As handed in by a student who had passed nothing, and pasted in every solution."""
     notebook = nbformat.read(path, as_version=4)
     for cell in notebook.cells:
         if stub := STUB.match(cell.source):

@@ -5,6 +5,7 @@ import pytest
 
 from mlcourse import InputError
 from mlcourse.exercises import check, solution, whose_code
+from mlcourse.exercises.catalogue import LESSONS
 from mlcourse.exercises.checker import judge
 from mlcourse.exercises.exercise import Exercise
 
@@ -110,11 +111,12 @@ def test_a_state_may_have_parts_of_different_shapes():
     assert "your b after round 1" in frozen.example
 
 
-def test_the_solution_calls_an_earlier_answer_and_brings_it_only_if_that_has_not_passed():
-    assert "def my_descent_step" in solution(NAME).code
+@pytest.mark.parametrize("lesson", LESSONS[1:], ids=lambda lesson: lesson.__name__)
+def test_a_solution_calls_the_earlier_answers_and_brings_those_that_have_not_passed(lesson):
+    (capstone,) = [exercise.name for exercise in lesson.EXERCISES if exercise.state]
+    assert solution(capstone).code.count("def my_") > 1
     names = {}
-    exec(solution("descent_step").code, names)
-    check("descent_step", names["my_descent_step"])
-    assert "def my_descent_step" not in solution(NAME).code
-    exec(solution(NAME).code, names)
-    assert check(NAME, names[f"my_{NAME}"]).passed
+    for name in [e.name for e in sorted(lesson.EXERCISES, key=lambda e: bool(e.state))]:
+        exec(solution(name).code, names)
+        assert check(name, names[f"my_{name}"]).passed
+    assert solution(capstone).code.count("def my_") == 1
