@@ -52,11 +52,11 @@ def run_lesson(path):
     return run_alone(cell.source for cell in cells if cell.cell_type == "code")
 
 
-@mock.patch.object(WORK, "verdicts", {})
 def solved(path):
     """As handed in by a student who had passed nothing, and pasted in every solution."""
     notebook = nbformat.read(path, as_version=4)
     for cell in notebook.cells:
         if stub := STUB.match(cell.source):
-            cell.source = solution(stub[1]).code + cell.source[stub.end() :]
+            with mock.patch.dict(WORK.verdicts, clear=True):
+                cell.source = solution(stub[1]).code + cell.source[stub.end() :]
     return notebook
