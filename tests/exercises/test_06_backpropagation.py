@@ -143,6 +143,12 @@ def test_a_wrong_loop_is_drawn_as_it_is(reading_lab, loop, epochs, percent):
     assert float(share) == pytest.approx(percent, abs=4)
 
 
+@pytest.mark.parametrize("slip", backpropagation.SLIPS)
+def test_each_slip_in_the_loop_is_named(slip):
+    result = check("train_network", lambda *a: backpropagation.train_with(slip, *a))
+    assert result.message.startswith(backpropagation.SLIPS[slip])
+
+
 def test_a_loop_with_no_slip_is_the_solution():
     assert check("train_network", lambda *a: backpropagation.train_with("", *a)).passed
 

@@ -262,7 +262,7 @@ def test_what_it_takes_to_enclose_the_circle(lab, lesson):
     assert played(lesson, 300, hidden=(3,))[-1].test_right > 0.98
 
 
-@preset("playground", "with squares")
+@preset("playground", "four inputs")
 def test_squares_need_no_hidden_layer(lab, lesson):
     last = played(lesson, 50)[-1]
     assert len(last.layers) == 1
@@ -403,6 +403,29 @@ def test_the_diagrams_buttons_change_the_layers_within_their_limits(lesson):
     assert lab.values["chosen"] == ()
 
 
+def test_a_new_layer_does_not_leave_the_choice_on_whatever_moves_under_it(lesson):
+    lab = lesson.playground
+    on_diagram(lab, "click", diagram_of(lab).neurons[1, 2])
+    on_diagram(lab, "click", diagram_of(lab).buttons[1][0])
+    assert "weight from layer 2, neuron 1 to the output" in lab.frame.readout
+
+
+def test_in_the_deepest_network_each_minus_is_beside_its_own_plus(lesson):
+    buttons = lesson.scene.diagram(lesson.NAMES, (), (4,) * 6).buttons[2:]
+    gaps = np.diff([x for (x, _), _, _ in buttons])
+    assert 1.5 * gaps[::2].max() < gaps[1::2].min()
+
+
+def test_an_edit_happens_again_in_a_new_run_until_reset(lesson):
+    lab = lesson.playground
+    lab.set(run=5)
+    drag_weight_to(lab, 4)
+    lab.set(dataset="moons", run=5)
+    assert "is 4.0000" in lab.frame.readout
+    lab.reset()
+    assert not lab.values["edits"]
+
+
 def test_the_menus_close_a_gap_and_wrong_settings_are_refused(lesson):
     lab = lesson.playground
     menus = lab.controls["hidden"].parts
@@ -464,6 +487,7 @@ def test_an_edited_weight_is_repaired_and_the_past_is_kept(lesson, number):
     assert lab.values["run"][-1].test_right > 0.98
     assert lab.frame.warnings == ()
     lab.controls["edits"].undo()
+    assert len(lab.values["run"]) == 301
     lab.set(run=150)
     assert lab.values["run"][-1].cost == before[-1].cost
 

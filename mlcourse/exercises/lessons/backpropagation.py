@@ -80,13 +80,14 @@ def train_with(slip: str, *arguments: Any) -> Iterator[Parameters]:
             layers = [Layer(W1, b1, activation), Layer(W2, b2, "sigmoid")]
             (z1, z2), (_, hidden, y_hat) = backprop.forward(layers, x)
             delta2 = output_delta(z2, y_hat, y, "sigmoid", loss)
-            new_W2 = W2 + weight_step(hidden, delta2, rate)
+            new_W2 = W2 + weight_step(z1 if slip == "sum for signal" else hidden, delta2, rate)
             outgoing = new_W2 if slip == "early update" else W2
             z1 = hidden if slip == "signal for sum" else z1
             delta1 = hidden_delta(z1, outgoing, delta2, activation)
             W1, W2 = W1 + weight_step(x, delta1, rate), new_W2
             bias_rate = rate * {"fixed biases": 0, "summed biases": len(x)}.get(slip, 1)
-            b1, b2 = b1 + bias_rate * delta1.mean(axis=0), b2 + bias_rate * delta2.mean(axis=0)
+            axis = None if slip == "one mean" else 0
+            b1, b2 = b1 + bias_rate * delta1.mean(axis), b2 + bias_rate * delta2.mean(axis)
             if slip == "yields each batch":
                 yield W1, b1, W2, b2
         if slip != "yields each batch":
@@ -97,11 +98,13 @@ SLIPS = {
     "early update": "W2 moves before the hidden delta is found. Find both deltas first.",
     "fixed biases": "The biases never move. Each gains η times its neuron's mean delta.",
     "summed biases": "A bias gains the sum of its deltas here. Take their mean over the batch.",
+    "one mean": "A layer's biases all move alike. Use .mean(axis=0): a mean for each neuron.",
     "climbs": "This climbs. A delta already points downhill, so add each step.",
     "one batch": "Each epoch makes one update, on all of X. Make one for each batch of rows.",
     "no short batch": "The last rows are left out. Use the last batch, even if it is short.",
     "yields each batch": "This yields after every batch. Yield once, at the end of each epoch.",
     "signal for sum": "my_hidden_delta is given the hidden signals. It needs their sums, z.",
+    "sum for signal": "W2's step is given the hidden sums. It needs their signals, tanh(z).",
     "sigmoid hidden": "The hidden neurons are sigmoids here. They should use tanh.",
     "squared error": 'This uses the squared error. Give my_output_delta "cross_entropy".',
 }

@@ -1,9 +1,5 @@
-"""The playground's three panels: a network's diagram, one map enlarged, and its history.
+"""A network's diagram: a small map for each neuron, its weights, and buttons to resize it."""
 
-A map holds a value for each row of GRID. Its colours run from −1, through white, to 1.
-"""
-
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -12,36 +8,24 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
-from numpy.typing import ArrayLike
-from PIL import Image
 
-from ..algorithms.arrays import Array, Labels
-from .pen import Pen, sketch
-from .planes import grid, level_lines, plane, two_tone
-from .style import CLASS_MARKERS, GUIDE, HELD_OUT, MODEL, NEGATIVE, POSITIVE, TRAIN
+from ...algorithms.arrays import Array
+from ..pen import Pen, sketch
+from ..style import GUIDE, MODEL, NEGATIVE, POSITIVE
+from .looks import FAINT, KEY_RISE, TITLE_RISE
+from .maps import CELLS, VIVID, levels_of
 
 type Point = Sequence[float]
 
-REACH, CELLS = 2.2, 42  # of the plane from its middle, and along each side of a map
-EXTENT = (-REACH, REACH, -REACH, REACH)
-GRID = grid(EXTENT, CELLS)
 MOST_LAYERS, MOST_NEURONS = 6, 8
-FAINT, BUTTON = "#C4C4C4", "#E8E8E8"
-VIVID, SOFT = (
-    np.column_stack([two_tone(strength), np.full(256, 255)]).astype(np.uint8)
-    for strength in (0.95, 0.4)
-)
+BUTTON = "#E8E8E8"
 RIMS = (255 * to_rgba_array([FAINT, MODEL])).round().astype(np.uint8)  # of a map: off, and on
 
 # The diagram's units are about a pixel each.
 WIDTH, HEIGHT, NAMES_END, ROWS_TOP, HALF = 370, 315, 56, 270, 14.5
 LAYERS_ROW, NEURONS_ROW, BUTTON_REACH = 305, 282, 10
 EDGE_LIMITS, EDGE_ALPHAS = [0.05, 0.5], [0.2, 0.55, 0.85]  # small weights are paler
-KEY_RISE, TITLE_RISE, BAR_LENGTH = 11, 26.5, 70  # in points
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)])
-
-# The history's x is log₁₀(1 + epoch). Its y is the weight, and the cost is drawn above that.
-LAST_EPOCH, LARGEST_WEIGHT, COST_FLOOR, COST_HEIGHT = 1000, 5, 11.5, 12
 
 
 class Neuron(NamedTuple):
@@ -61,10 +45,6 @@ class Weight(NamedTuple):
     @property
     def key(self) -> int:
         return 100 * self.layer + 10 * self.source + self.target
-
-
-def levels_of(values: Array) -> Labels:
-    return np.asarray((127.5 * values.clip(-1, 1) + 127.9).astype(np.uint8))
 
 
 class Diagram:
@@ -114,7 +94,7 @@ class Diagram:
         for i, (x, count) in enumerate(zip(columns, hidden, strict=True)):
             for sign, step in (("−", -1), ("+", 1)):
                 new = min(max(count + step, 1), MOST_NEURONS)
-                place = x + 9.5 * step, NEURONS_ROW
+                place = x + 0.655 * self.half * step, NEURONS_ROW  # closer in a deep network
                 buttons.append((place, sign, (*hidden[:i], new, *hidden[i + 1 :])))
         return buttons
 
@@ -210,6 +190,7 @@ class Diagram:
 
     def _paint_buttons(self, pen: Pen) -> None:
         places = pen.at([place for place, _, _ in self.buttons]).round()
+        pen.lines(places.reshape(-1, 2, 2), BUTTON, 12)  # it joins each − to its +
         pen.marks(places, "o", 12, BUTTON, BUTTON, 0)
         for place, sign, hidden in self.buttons:
             pen.text(place, sign, (0, 0.4), FAINT if hidden == self.hidden else MODEL)
@@ -240,114 +221,3 @@ def paint_edges(pen: Pen, ends: Array, values: Array) -> None:
         for colour, has_sign in ((NEGATIVE, values < 0), (POSITIVE, values > 0)):
             if (alike := has_sign & (strengths == strength)).any():
                 pen.strokes(ends[alike], colour, widths[alike], alpha)
-
-
-def enlarged(
-    axes: Axes,
-    title: str,
-    values: Array,
-    scale: Sequence[str] = ("−1", "1"),
-    discrete: bool = False,
-    boundary: Array | None = None,
-) -> None:
-    """One map, under a colour bar with `scale` at its ends. `discrete` shows only its sign.
-
-    A line is drawn where `boundary`, another map, is 0.
-    """
-    plane(axes, title, EXTENT[:2], EXTENT[2:], equal=False)
-    axes.set_aspect("equal", anchor="N")
-    square = values.reshape(CELLS, CELLS)[::-1]
-    if boundary is not None:
-        boundary = level_lines(boundary.reshape(CELLS, CELLS), EXTENT, [0])
-
-    def paint(pen: Pen) -> None:
-        (left, bottom), (right, top) = pen.at([(-REACH, -REACH), (REACH, REACH)]).round()
-        size, smooth = (int(right - left), int(top - bottom)), Image.Resampling.BILINEAR
-        ramp = np.linspace(-1, 1, round(BAR_LENGTH * pen.point))
-        if discrete:  # the sign is taken after smoothing, so that its edge is sharp
-            fine = Image.fromarray(square.clip(-1e9, 1e9).astype(np.float32)).resize(
-                size, smooth
-            )
-            levels, ramp = np.uint8(255) * (np.asarray(fine) > 0), np.sign(ramp)
-        else:
-            levels = np.asarray(Image.fromarray(levels_of(square)).resize(size, smooth))
-        pen.image(left, bottom, pen.coloured(levels, SOFT))
-        if boundary is not None:
-            pen.lines(pen.at(boundary), MODEL, 1.5)
-        bar = pen.coloured(np.tile(levels_of(ramp), (round(7 * pen.point), 1)), SOFT)
-        y = top + KEY_RISE * pen.point
-        pen.image((left + right - len(ramp)) / 2, y - len(bar) / 2, bar)
-        pen.text((0, REACH), scale[0], (-BAR_LENGTH / 2 - 3, KEY_RISE), ha="right")
-        pen.text((0, REACH), scale[1], (BAR_LENGTH / 2 + 3, KEY_RISE), ha="left")
-
-    sketch(axes, paint)
-
-
-def examples(axes: Axes, X: Array, y: Array, classes: bool, held_out: bool = False) -> None:
-    """Points in their class's colour, or in their value's. Held-out points have a dark edge."""
-    is_inside = np.abs(X).max(axis=1, initial=0) <= REACH
-    X, y = X[is_inside], y[is_inside]
-    shades = 255 * y if classes else levels_of(np.round(4 * y) / 4)  # a few draw quicker
-    edge = MODEL if held_out else "white" if classes else GUIDE
-
-    def paint(pen: Pen) -> None:
-        places = pen.at(X)
-        for shade in np.unique(shades).astype(int).tolist():
-            shape = CLASS_MARKERS[classes and shade > 0]
-            face, width = tuple(VIVID[shade] / 255), 1 if held_out else 0.5
-            pen.marks(places[shades == shade], shape, 5.2, face, edge, width)
-
-    sketch(axes, paint)
-
-
-def across(epochs: ArrayLike) -> Array:
-    """Where these epochs are in `history`."""
-    return np.asarray(np.log10(1 + np.asarray(epochs).clip(0, LAST_EPOCH)))
-
-
-def history(
-    axes: Axes, rows: Array, top_cost: float, name: str, marked: Sequence[float] = ()
-) -> None:
-    """Two charts of `rows`: the epoch, the training cost, the test cost, and a weight.
-
-    `name` is the title of the weight's chart, which has a mark at each `marked` epoch.
-    """
-    middle = sum(axes.set_xlim(-0.85, 3.35)) / 2
-    axes.set_ylim(-LARGEST_WEIGHT - 3.6, COST_FLOOR + COST_HEIGHT)
-    axes.set_axis_off()
-    x, end = across(rows[:, 0]), float(across(LAST_EPOCH))
-    costs = COST_FLOOR + COST_HEIGHT * (rows[:, 1:3] / top_cost).clip(0, 1)
-    weights = rows[:, 3].clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
-    ticks = {COST_FLOOR + COST_HEIGHT * part: f"{top_cost * part:g}" for part in (0, 0.5, 1)}
-    ticks |= {
-        -LARGEST_WEIGHT: f"−{LARGEST_WEIGHT}",
-        0: "0",
-        LARGEST_WEIGHT: f"{LARGEST_WEIGHT}",
-    }
-
-    def paint(pen: Pen) -> None:
-        pen.lines(pen.at([[(0, y), (end, y)] for y in ticks]), FAINT, 0.7)
-        for y, text in ticks.items():
-            pen.text((0, y), text, (-5, 0), ha="right")
-        for floor in (COST_FLOOR, -LARGEST_WEIGHT):
-            for epoch in (0, 10, 100, LAST_EPOCH):
-                pen.text((math.log10(1 + epoch), floor), f"{epoch}", (0, -9))
-        pen.text((end / 2, -LARGEST_WEIGHT), "epoch (log scale)", (0, -22))
-        pen.text((middle, LARGEST_WEIGHT), name, (0, 14), title=True)
-        top = middle, COST_FLOOR + COST_HEIGHT
-        pen.text(top, "Cost", (0, TITLE_RISE), title=True)
-        pen.text(top, "● training", (8, KEY_RISE), TRAIN, "right")
-        pen.text(top, "■ test", (16, KEY_RISE), HELD_OUT, "left")
-        marks = np.column_stack([across(marked), np.full(len(marked), -LARGEST_WEIGHT)])
-        pen.marks(pen.at(marks), "^", 6, MODEL, MODEL, 0)
-        curves = [
-            (costs[:, 1], HELD_OUT, "s"),
-            (costs[:, 0], TRAIN, "o"),
-            (weights, MODEL, "o"),
-        ]
-        for heights, colour, shape in curves:
-            curve = pen.at(np.column_stack([x, heights]))
-            pen.lines(curve, colour, 1.5)
-            pen.marks(curve[-1], shape, 6, colour, colour, 0)
-
-    sketch(axes, paint)
