@@ -65,9 +65,10 @@ def use(page, lab):
         check()
     reset()
     if lab.locator("[data-takes=click]").count():
-        box = lab.locator("[data-takes=click]").first.bounding_box()
-        with changing_picture(lab):
-            page.mouse.click(box["x"] + 0.9 * box["width"], box["y"] + 0.9 * box["height"])
+        zone = lab.locator("[data-takes=click]").first
+        box = zone.bounding_box()
+        with changing_picture(lab):  # by its element, because the notebook may have scrolled
+            zone.click(position={"x": 0.9 * box["width"], "y": 0.9 * box["height"]}, force=True)
         check()
         reset()
     if lab.locator(".mlcourse-timeline").count():
