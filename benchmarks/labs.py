@@ -22,6 +22,7 @@ from tests.notebooks import LESSONS, ROOT
 from .tab import chromium_tab
 
 TURNS = 3  # the sides take turns, to even out changes in the machine's speed
+DEEP = "spiral, 8-8-8"  # the preset that is set beside TensorFlow Playground
 PROBE = (Path(__file__).parent / "probe.js").read_text()
 SETUP = f"import sys; sys.path.append({str(ROOT)!r}); from benchmarks import usual_way\n"
 REFERENCE = """
@@ -79,6 +80,9 @@ def measure(address, names, star, every_control):
         drags = in_turns(tab, rivals[:2], "dragRate(root, slider, 1.5)")
         plays = in_turns(tab, rivals[:2], "playRate(root)")
         grips = in_turns(tab, rivals[:1], "gripRate(root, 1.5)")
+        if star == "playground":
+            (rate,) = in_turns(tab, rivals[:1], f"playRate(root, {DEEP!r})")
+            print(f"| ★ 06, {DEEP} | – | – | {rate:.0f} | – | – |")
         tab.evaluate("shutDown()")
     return controls, floor, (latencies, drags, plays, grips)
 

@@ -185,10 +185,10 @@
     return times;
   };
 
-  window.playRate = async (root) => {
+  window.playRate = async (root, preset = "Reset") => {
     const play = root.querySelector(".mlcourse-play, .widget-play button");
     if (!play) return null;
-    button(root, "Reset")?.click();
+    button(root, preset)?.click();
     await sleep(300);
     play.click();
     const rate = await frameRate(root, 1);
