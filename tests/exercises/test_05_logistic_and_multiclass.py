@@ -82,6 +82,11 @@ def test_the_worked_answer(seed):
     assert (problem.result != theta).all()
 
 
+def test_the_formula_copied_letter_by_letter_is_named():
+    result = check("logistic_hypothesis", lambda theta, X: 1 / (1 + np.exp(-theta.T @ X)))
+    assert "Write X @ theta" in result.message
+
+
 def test_the_uncancelled_factor_is_seen_stuck():
     def with_factor(theta, X, y):
         h = np.array(hypothesis(theta, X))

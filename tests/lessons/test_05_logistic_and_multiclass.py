@@ -261,6 +261,7 @@ def test_circles_need_degree_two(lab, lesson):
 def test_degree_eight_helps_only_the_training_circles(lab, lesson):
     _, training, held_out = fit(lesson, "circles", 2, 0.1)
     _, more_training, more_held_out = fit(lesson, **lab.values)
+    assert (training, held_out) == approx((0.95, 0.95), abs=0.015)
     assert more_training > training
     assert more_held_out <= held_out
 
@@ -286,17 +287,24 @@ def test_overfits(lab, lesson):
     assert np.abs(model.theta_).max() > 100
 
 
-@preset("boundary_lab", "moons, λ = 0.1")
+@preset("boundary_lab", "moons, degree 8, λ = 0.1")
 def test_a_little_penalty_generalizes(lab, lesson):
     assert fit(lesson, **lab.values)[2] > 0.94
 
 
-@preset("boundary_lab", "moons, λ = 1000")
+@preset("boundary_lab", "moons, degree 8, λ = 1000")
 def test_too_much_penalty_leaves_the_model_unsure(lab, lesson):
     model, _, held_out = fit(lesson, **lab.values)
     sureness = model.predict_proba(lesson.training["moons"][0]).max(axis=1)
     assert sureness.mean() < 0.56
     assert held_out < 0.94
+
+
+@pytest.mark.parametrize(("stripes", "separated"), [(3, True), (4, False)])
+def test_degree_two_separates_three_stripes_but_not_four(lesson, stripes, separated):
+    added = [(k - 1.5, height, k % 2) for k in range(stripes) for height in (-1, 0, 1)]
+    lesson.boundary_lab.set(dataset="only my clicks", added=added, degree=2, l2=0)
+    assert ("100%" in lesson.boundary_lab.frame.readout) == separated
 
 
 @preset("boundary_lab", "no points")

@@ -159,6 +159,11 @@ EXERCISES = [
                 lambda theta, X: 1 + np.exp(-X @ theta),
             ),
             Mistake(
+                "θᵀx is for one example, but X has an example in each row. Write X @ theta, "
+                "in that order.",
+                lambda theta, X: sigmoid(theta @ X),
+            ),
+            Mistake(
                 "This takes the sigmoid of the features. Add up the score θᵀx first.",
                 lambda theta, X: sigmoid(X) @ theta,
             ),
