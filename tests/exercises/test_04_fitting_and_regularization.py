@@ -128,6 +128,30 @@ def test_a_penalty_without_its_matrix_is_seen_not_to_shrink(lab):
         assert float(lab.frame.readout.split()[-1].replace(",", "")) > 1000
 
 
+def test_a_single_number_added_to_the_matrix_penalizes_only_the_sum():
+    X, y = np.random.default_rng(0).normal(size=(9, 3)), np.arange(9)
+    theta = np.linalg.solve(X.T @ X + 5, X.T @ y)
+    assert X.T @ (X @ theta - y) + 5 * theta.sum() == pytest.approx(0)
+
+
+@pytest.mark.parametrize(
+    ("misses", "penalized", "words"),
+    [(-1, -1, "sign is flipped"), (-1, 1, "y − Xθ"), (None, 1, "1/m is missing")],
+)
+def test_a_wrong_step_is_named(misses, penalized, words):
+    def loop(X, y, X_valid, y_valid, alpha, l2, steps):
+        theta, m = np.zeros(X.shape[1]), len(y)
+        for _ in range(steps + 1):
+            training = mean_squared_error(y, X @ theta)
+            yield theta, training, mean_squared_error(y_valid, X_valid @ theta)
+            first = (misses or m) * X.T @ (X @ theta - y) / m
+            theta = theta - alpha * (
+                first + penalized * np.array(penalty_gradient(theta, l2, m))
+            )
+
+    assert words in check("train_ridge", loop).message
+
+
 def test_a_singular_matrix_does_not_crash_the_lab(lab):
     check("ridge_equation", ridge)
     for degree in range(4, 16):

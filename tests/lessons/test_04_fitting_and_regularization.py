@@ -10,6 +10,8 @@ from mlcourse.algorithms import features, linear, penalty
 from mlcourse.algorithms.validation import k_folds
 from mlcourse.plots import HELD_OUT, TRAIN
 from mlcourse.plots.artists import Words
+from mlcourse.plots.style import CLASS_COLOURS
+from tests.notebooks import LESSONS, cells_of
 from tests.sweep import send
 
 approx, preset = pytest.approx, pytest.mark.preset
@@ -135,6 +137,14 @@ def test_fully_random_places_make_some_fits_far_worse(lesson):
     assert np.var(fits, axis=0).mean() > 100 * lesson.refits(10, 0).var(axis=0).mean()
 
 
+def test_a_new_sample_moves_every_point_but_the_ringed_one(lesson):
+    lab = lesson.overfitting
+    before = drawn(panel(lab, 0), "training")
+    lab.set(sample=3)
+    stayed = (drawn(panel(lab, 0), "training") == before).any(axis=0)
+    assert before.T[stayed].tolist() == [list(lesson.ringed)]
+
+
 def test_a_clicked_point_joins_the_training_rows(lesson):
     lab = lesson.overfitting
     lab.set(degree=3)
@@ -197,6 +207,7 @@ def test_without_a_penalty_the_misses_choose_the_slope(lab):
 def test_the_sum_is_lowest_between_its_two_parts(lab):
     slopes, *curves = cost_curves(lab)
     assert [slopes[curve.argmin()] for curve in curves] == approx([1.5, 0, 1])
+    assert curves[1] == approx(4 * slopes**2 / 6)
     assert lab.frame.readout == "Intercept θ₀ = 5.33, slope θ₁ = 1"
     lab.set(l2=1000)
     assert cost_curves(lab)[1] == approx(curves[0])
@@ -208,6 +219,14 @@ def test_the_slope_nears_zero_and_the_intercept_stays(lab):
     assert slopes[total.argmin()] == approx(0.1)
     lab.set(l2=1000)
     assert lab.frame.readout == "Intercept θ₀ = 5.33, slope θ₁ = 0.0119"
+
+
+def test_the_penalty_has_one_colour_of_its_own(lesson):
+    text = " ".join(cell.source for cell in cells_of(LESSONS[4]))
+    assert set(re.findall(r"color\{(#\w+)\}\{(?:\\t?frac\{)?\\lambda", text)) == {
+        lesson.PENALTY
+    }
+    assert lesson.PENALTY in CLASS_COLOURS[6:]  # the first six have other meanings
 
 
 def test_a_step_shrinks_and_then_corrects(lesson):
@@ -372,6 +391,14 @@ def test_the_capstone_opens_at_its_start_and_leaves_the_test_rows_alone(lesson):
     assert len(lesson.ridge_training.values["run"]) == 1
     assert lesson.X_fit.shape == lesson.X_valid.shape == (43, 35)
     assert sorted([*lesson.y_fit, *lesson.y_valid]) == sorted(lesson.y_train)
+
+
+def test_the_capstone_shows_its_settings_before_it_is_played(lesson):
+    lab = lesson.ridge_training
+    lab.choose("λ = 10")
+    assert len(lab.values["run"]) == 1
+    assert "λ = 10, α = 0.1" in [words.text for words in words_on(panel(lab, 1))]
+    assert not (lesson.X_fit @ lab.values["run"][0][0]).any()
 
 
 @preset("ridge_training", "λ = 0")

@@ -256,6 +256,26 @@ EXERCISES = [
         mistakes=[
             *miscounted(train_ridge),
             Mistake(
+                "The sign is flipped: these steps go uphill. Subtract the gradient.",
+                stepping_by(
+                    lambda theta, X, y, rate, l2: -rate * linear.gradient(theta, X, y, l2)
+                ),
+            ),
+            Mistake(
+                "The first part of the gradient has y − Xθ, so it goes uphill. Use Xθ − y.",
+                stepping_by(
+                    lambda theta, X, y, rate, l2: -rate * linear.gradient(theta, X, y, -l2)
+                ),
+            ),
+            Mistake(
+                "The 1/m is missing from the first part of the gradient. Divide it by len(y).",
+                stepping_by(
+                    lambda theta, X, y, rate, l2: (
+                        rate * (X.T @ (X @ theta - y) + penalty_gradient(theta, l2, len(y)))
+                    )
+                ),
+            ),
+            Mistake(
                 "λ is not used. Add my_penalty_gradient(theta, l2, m) to the gradient.",
                 stepping_by(lambda theta, X, y, rate, l2: rate * linear.gradient(theta, X, y)),
             ),
