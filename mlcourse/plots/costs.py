@@ -22,7 +22,7 @@ HEIGHT = 0.693  # of a landscape whose floor is 1 wide
 
 
 class CostMap:
-    """Contours, shaded darker where the cost is higher.
+    """Contours, shaded a stronger grey where the cost is higher.
 
     `levels` is a number of equal steps, or else a list of heights, which are then labelled.
     With `at_once`, `cost` takes a row for each θ. That, and fewer `cells` along each side, make
@@ -49,7 +49,7 @@ class CostMap:
         tracer: Any = contour_generator(thetas[:cells, 0], thetas[::cells, 1], costs)
         rings = [joined(tracer.lines(height)) for height in heights]
         self.lines = np.vstack(rings)
-        self.labels = spread_labels(dict(zip(named, rings, strict=False)), self.extent)
+        self.labels = spread_labels(dict(zip(named, rings, strict=False)), self.extent, costs)
         rank = np.interp(costs, [min(costs.min(), 0), *heights], range(len(heights) + 1))
         self.shades = tint(GUIDE, DARKEST * rank / len(heights)).astype(np.uint8)
 
@@ -67,16 +67,26 @@ def joined(pieces: Sequence[Array]) -> Array:
     return np.vstack([gap, *(part for piece in pieces for part in (piece, gap))])
 
 
-def spread_labels(rings: dict[float, Array], extent: Sequence[float]) -> dict[str, Array]:
-    """A place on each ring that is clear of the frame and the other labels, if any is."""
+def spread_labels(
+    rings: dict[float, Array], extent: Sequence[float], costs: Array
+) -> dict[str, Array]:
+    """A place on each ring that is clear of the frame and the other labels, if any is.
+
+    Where the cost is flattest the rings are farthest apart, so a label there touches only its
+    own. The right side is preferred, because most paths come from the left.
+    """
     low, high = np.reshape(extent, (2, 2)).T
+    steepness = np.hypot(*np.gradient(costs[::-1])).T
     places: dict[str, Array] = {}
     for height, ring in rings.items():
         clear = (abs((ring - low) / (high - low) - 0.5) < 0.42).all(axis=1)
         for other in places.values():
-            clear &= (abs(ring - other) / (high - low) > (0.2, 0.13)).any(axis=1)
+            clear &= (abs(ring - other) / (high - low) > (0.16, 0.1)).any(axis=1)
         if clear.any():
-            places[f"{height:g}"] = ring[clear][(ring[clear] @ (1 / (high - low))).argmax()]
+            spots = (ring[clear] - low) / (high - low)
+            cells = np.rint(spots * (len(costs) - 1)).astype(int)
+            crowding = steepness[*cells.T] * np.exp(-spots @ (4, 1))
+            places[f"{height:g}"] = ring[clear][crowding.argmin()]
     return places
 
 

@@ -33,6 +33,11 @@ def test_labels_lie_on_their_contours_and_a_level_out_of_reach_has_none():
     assert heights == approx({"1": 1, "4": 4, "9": 9}, abs=0.01)
 
 
+def test_a_label_goes_to_the_right_hand_end_of_a_long_valley():
+    valley = CostMap(lambda theta: bowl(theta * (1, 3)), *LIMITS, levels=[1, 5])
+    assert np.array([*valley.labels.values()]) == approx(np.array([(2, 0), (3.2, 0)]), abs=0.1)
+
+
 def test_darker_is_higher_with_the_first_row_on_top():
     shades = CostMap(lambda theta: theta[1] + 3, *LIMITS, cells=20).shades
     assert shades.shape == (20, 20, 3)

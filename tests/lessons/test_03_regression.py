@@ -146,6 +146,14 @@ def test_the_first_step_is_the_one_done_by_hand(lesson):
     assert strokes[[0, 1, 3, 4]] == approx(thetas[[0, 1, 1, 2]])
 
 
+def test_the_sums_of_that_step_and_the_capstones_example(lesson):
+    residuals = lesson.X_week @ np.zeros(2) - lesson.height
+    assert residuals.tolist() == [-2, -3, -6, -6, -8]
+    assert (residuals * lesson.week).tolist() == [0, -3, -12, -18, -32]
+    run = train_regression(lesson.X_week, lesson.height, 0.1, 1)
+    assert np.array([*run]) == approx(np.array([(0, 0), (0.5, 1.3)]))
+
+
 def test_the_star_is_the_minimum_on_equal_scales_beside_a_log_scale(lesson):
     lab = lesson.learning_rate_lab
     assert drawn(axes_of(lab, 1), marker="*")[0][0] == approx([2, 1.5])
@@ -232,8 +240,11 @@ def test_standardized_arrives_at_the_same_cost(lab, lesson):
     assert lab.values["run"][10].cost == approx(lowest, rel=1e-3)
     assert lab.frame.readout.count("20.9") == 2
     assert limit_of(raw) == approx(0.065, abs=0.005)
+    assert limit_of(lesson.versions[True]) == approx(1.25, abs=0.01)
+    assert lesson.penguin_maps[True][1] != approx(lesson.penguin_maps[False][1], rel=0.1)
     lab.set(learning_rate=1.25)
-    assert lab.values["run"][-1].cost < lab.values["run"][0].cost
+    assert 2 * lowest < lab.values["run"][-1].cost < lab.values["run"][0].cost
+    assert turns(lab.values["run"]) > 20
 
 
 def fit_of(lab, lesson):
@@ -266,8 +277,8 @@ def test_extrapolation_is_wild(lab, lesson):
 
 def test_penguin_coefficients_read_as_the_text_says(lesson):
     assert lesson.error / lesson.baseline == approx(0.5, abs=0.05)
-    assert lesson.scales.coef_[0] == approx(50, abs=2)
-    assert lesson.scales.theta_[1] > 10 * np.abs(lesson.scales.theta_[2:]).max()
+    assert lesson.weigher.coef_[0] == approx(50, abs=2)
+    assert lesson.weigher.theta_[1] > 10 * np.abs(lesson.weigher.theta_[2:]).max()
 
 
 def test_the_cost_of_every_start_fits_the_axes(lesson):
@@ -311,7 +322,7 @@ def test_a_slow_loop_rises_from_nothing_and_does_not_arrive(lab, lesson):
 
 @preset("capstone_lab", "α = 0.5")
 def test_the_loop_finds_what_the_normal_equation_does(lab, lesson):
-    assert lab.values["run"][-1] == approx(lesson.scales.theta_ / 1000, abs=1e-4)
+    assert lab.values["run"][-1] == approx(lesson.weigher.theta_ / 1000, abs=1e-4)
     assert lab.values["run"][-1][0] == approx(4.2, abs=0.05)
     assert lab.frame.readout.count(f"{lesson.error:.0f} g") == 2
 
@@ -339,6 +350,6 @@ def test_the_capstones_lab_shows_a_wrong_loop(lesson, monkeypatch, loop, says):
 
 
 def test_scikit_learn_fits_the_same_model(snippet):
-    ours, theirs = snippet.scales, snippet.theirs
+    ours, theirs = snippet.weigher, snippet.theirs
     assert [theirs.intercept_, *theirs.coef_] == approx([ours.intercept_, *ours.coef_])
     assert theirs.predict(snippet.X_test) == approx(ours.predict(snippet.X_test))

@@ -218,6 +218,10 @@ EXERCISES = [
                 "Only the mean is divided by s. Put brackets around x − μ.",
                 lambda X: X - X.mean(axis=0) / X.std(axis=0),
             ),
+            Mistake(
+                "This skips the first column. This X has no column of ones: scale them all.",
+                lambda X: np.column_stack([X[:, 0], standardize(X)[:, 1:]]),
+            ),
         ],
         in_package=features.standardize,
     ),
