@@ -175,13 +175,28 @@ def test_the_readout_follows_the_half_steps(lesson):
         assert words in lab.frame.readout
 
 
+def test_the_readout_names_a_centroid_by_its_marker(lesson):
+    lab, markers = lesson.kmeans_lab, dict(zip("o^sDvP<>", "●▲■◆▼✚◄►", strict=True))
+    for seed in range(8):
+        lab.set(K=8, seed=seed, run=1)
+        before, after = (step.centroids for step in lab.values["run"])
+        farthest = after[np.linalg.norm(after - before, axis=1).argmax()]
+        (marker,) = [m for m, place in large_markers(lab, 0) if place == approx(farthest)]
+        assert f"{markers[marker]} went farthest" in lab.frame.readout
+
+
+def large_markers(lab, panel):
+    lines = lab.canvas.panels[panel].axes.lines
+    return [(line.get_marker(), line.get_xydata()[0]) for line in lines if line.get_ms() == 13]
+
+
 def successes(lab, lesson):
     """For each run on show, whether every one of the nine groups got its own centroid."""
     places = np.array(lesson.nine_places)
     runs = [lesson.one_run(lab.values["start"], seed) for seed in range(lab.values["runs"])]
     assert max(run.cost for run in runs) < 0.55  # the top of the picture
     found = [len(set(lloyd.assign(run.centroids, places))) == 9 for run in runs]
-    assert f"Right in {sum(found)} of" in lab.frame.readout
+    assert f"found all nine: {sum(found)} of" in lab.frame.readout
     return found
 
 
@@ -193,7 +208,7 @@ def test_five_random_starts_are_all_stuck(lab, lesson):
 @preset("restarts_lab", "30 random starts")
 def test_most_random_starts_fail_but_not_the_best(lab, lesson):
     found = successes(lab, lesson)
-    assert sum(found) == 2
+    assert (sum(found), found.index(True) + 1) == (2, 10)
     assert found[np.argmin([lesson.one_run("random", seed).cost for seed in range(30)])]
 
 
@@ -226,6 +241,7 @@ def test_a_badly_stuck_run_needs_three_swaps(lab, lesson):
     tries = [lesson.try_swap(lab.values["run"], number) for number in range(1, 6)]
     right = [len(set(groups_held(trial, lesson))) == 9 for _, _, trial in tries]
     assert right[:3] == [False, False, True]
+    assert sorted(np.bincount(groups_held(tries[0][0], lesson)))[-3:] == [1, 2, 3]
 
 
 @preset("swap_lab", "run 1, swap 2")
@@ -326,12 +342,11 @@ def test_six_outliers_take_a_centroid(lab, lesson):
     assert sorted(np.bincount(lloyd.assign(lesson.true_means, centroids_of(lab)))) == [1, 2]
 
 
-def test_three_outliers_take_a_mean_but_six_take_no_median(lesson):
-    lab = lesson.distance_lab
-    lab.set(outliers=lesson.far_points[:3])
-    assert centroids_of(lab)[2, 0] > 4
-    lab.set(outliers=lesson.far_points, distance="manhattan")
+@preset("distance_lab", "6 outliers, Manhattan")
+def test_six_outliers_take_no_median_but_three_take_a_mean(lab, lesson):
     assert drift(lab, lesson).max() < 0.2
+    lab.set(outliers=lesson.far_points[:3], distance="euclidean")
+    assert centroids_of(lab)[2, 0] > 4
 
 
 def test_the_cost_itself_prefers_the_wrong_shapes(lesson):
@@ -384,14 +399,14 @@ def test_two_colours_are_light_and_dark(lab):
 @preset("photograph_lab", "K = 4")
 def test_four_colours_need_two_bits(lab):
     assert len(colours_of(lab)) == 4
-    assert "2 bit(s)" in lab.frame.readout
+    assert "pixel: 2 instead" in lab.frame.readout
 
 
 @preset("photograph_lab", "K = 16")
 def test_sixteen_colours_are_close(lab, lesson):
     assert len(colours_of(lab)) == 16
     assert cost_in(lab) < 0.03 * lesson.sample.var(axis=0).sum()
-    assert "4 bit(s) instead of 24" in lab.frame.readout
+    assert "pixel: 4 instead of 24" in lab.frame.readout
 
 
 def test_the_capstone_on_the_stones():
@@ -401,7 +416,7 @@ def test_the_capstone_on_the_stones():
 
 @preset("painting_lab", "K = 4, last round")
 def test_a_black_start_shows_the_cup_at_once_and_reaches_its_colour(lab, lesson):
-    assert "0 pixel(s) changed" in lab.frame.readout
+    assert "changed cluster: 0." in lab.frame.readout
     assert colours_of(lab).mean(axis=1).max() > 0.8
     end = lab.values["run"][-1][0]
     assert np.mean(lesson.assign_all_pixels(end) == lloyd.assign(lesson.pixels, end)) > 0.999
@@ -411,10 +426,20 @@ def test_a_black_start_shows_the_cup_at_once_and_reaches_its_colour(lab, lesson)
     assert np.ptp(colours_of(lab).mean(axis=1)) > 0.5
 
 
+def test_each_clusters_marker_is_under_its_colour(lesson):
+    lab = lesson.painting_lab
+    lab.set(run=5)
+    (picture,) = [a for a in lab.canvas.panels[1].axes.artists if hasattr(a, "colours")]
+    key, centroids = large_markers(lab, 1), lab.values["run"][-1][0]
+    assert [marker for marker, _ in key] == [marker for marker, _ in large_markers(lab, 0)]
+    above = np.array([picture.colours[-1, int(x), :3] for _, (x, _) in key])
+    assert above / 255 == approx(centroids, abs=0.01)
+
+
 @preset("painting_lab", "K = 8, last round")
 def test_the_dark_start_needs_fifty_rounds(lab):
     assert lab.frame.readout.startswith("Round 50:")
-    assert "0 pixel(s) changed" in lab.frame.readout
+    assert "changed cluster: 0." in lab.frame.readout
 
 
 @preset("painting_lab", "K = 8, random, last round")
