@@ -749,6 +749,11 @@ def held_out(lesson, state):
     return np.mean(lesson.read_digits(state, lesson.X_test) == lesson.y_test)
 
 
+def test_a_new_rate_shows_before_any_training(lesson):
+    lesson.reading_lab.set(learning_rate=2)
+    assert "η = 2" in written_on(lesson.reading_lab)
+
+
 @preset("reading_lab", "1 epoch")
 def test_one_epoch_reads_three_in_four(lab, lesson):
     start, first = lab.values["run"]
