@@ -170,8 +170,8 @@ class Lab:
                 return
             with collecting_grips() as self.hand.declared:
                 self.frame = draw_frame(self.canvas, partial(self._draw, seconds), self.frame)
+            self._show()  # which stops a timeline at its end, and that needs no other frame
             self._outdated = False
-            self._show()
 
     def _fit(self, room: Room) -> None:
         """If it can, without calling the function again: its variables may have changed."""

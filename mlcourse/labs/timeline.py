@@ -122,7 +122,9 @@ class Timeline(widgets.HBox):
         self.value = self.steps if step >= self._last else max(step, 0)
 
     def _scrubbed(self, change: Any) -> None:
-        if change.new != self._shown:
+        if change.new > self._last:  # a run of one state still has a track, of length 1
+            self.show_position()
+        elif change.new != self._shown:
             self._shown = change.new
             self.go_to(change.new)
 

@@ -81,8 +81,8 @@ def test_the_picture_follows_the_theme_and_the_preset_is_lit(page):
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         shot = np.asarray(Image.open(io.BytesIO(lab.locator("img").screenshot())))
         assert (np.median(shot) < 128) == (theme == "Dark")
-    lab.get_by_role("button", name="squares rescue it").click()
-    expect(lab.get_by_role("button", pressed=True)).to_have_text("squares rescue it")
+    lab.get_by_role("button", name="four inputs").click()
+    expect(lab.get_by_role("button", pressed=True)).to_have_text("four inputs")
     lab.get_by_role("slider", name="seed").press("ArrowRight")
     expect(lab.get_by_role("button", pressed=True)).to_have_count(0)
     assert lab.locator("button:not([title]), button[title='']").count() == 0

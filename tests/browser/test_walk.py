@@ -159,7 +159,7 @@ class Walker:
                 self.play()
             elif not state["drawing"] and jupyter.traffic(self.page) == before:
                 return state
-        raise AssertionError("the lab never rests")
+        raise AssertionError(f"the lab never rests: {state}")
 
 
 def check(lab, state, name):

@@ -239,6 +239,19 @@ def test_a_short_run_ends_the_timeline_early():
     assert live.frame.readout == "2"
 
 
+def test_a_run_of_one_state_can_be_played_and_scrubbed_and_stays_at_rest():
+    @lab(run=timeline(lambda: ["only"], 5))
+    def still(axes, run):
+        return run[-1]
+
+    play, *_, scrubber = still.timeline.children
+    play.click()
+    drawn = still.frames_drawn
+    scrubber.value = 1
+    still.set()  # which draws if anything is left to draw
+    assert (scrubber.value, still.timeline.playing, still.frames_drawn) == (0, False, drawn)
+
+
 def test_a_long_run_is_shown_while_it_catches_up(monkeypatch):
     live, _ = counting_lab(restart=True)
     monkeypatch.setitem(live.set.__globals__, "TRAINING_SECONDS", -1)  # one state a frame
