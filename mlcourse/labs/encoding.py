@@ -8,7 +8,7 @@ from PIL import Image
 
 SHARP = 88
 # How many times to shrink it, the JPEG quality, and the size that leaves, beside the sharp one.
-DRAFTS = [(1, 50, 0.5), (2, 60, 0.2), (3, 50, 0.1)]
+DRAFTS = [(1, 50, 0.5), (2, 60, 0.2), (2, 30, 0.14), (3, 50, 0.1)]
 
 
 def encoded(image: Image.Image, kind: str, **options: Any) -> bytes:

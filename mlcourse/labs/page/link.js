@@ -1,7 +1,7 @@
 // What a lab sends to the kernel, and how much the network between them can carry.
 
 const NEAR_MS = 15; // a picture that comes as quickly as this needs no draft
-const DRAFT_MS = 24; // the time that a draft may take on the wire
+const DRAFT_MS = 18; // the time that a draft may take on the wire
 const REMEASURE_MS = 60_000;
 
 // One for all the labs of a page, each of which loads this module for itself.
@@ -13,7 +13,7 @@ const network = (globalThis[Symbol.for("mlcourse.network")] ??= Object.assign(ne
 
 // How many may be unanswered at once. More moves than this would lag behind the hand.
 const movesAhead = () => (network.isFar ? 2 : 1);
-const ticksAhead = () => (network.isFar ? 3 : 1);
+const ticksAhead = () => (network.isFar ? 3 : 2); // the kernel draws while the page paints
 
 function setNetwork(budget, isFar) {
   Object.assign(network, { budget, isFar }).dispatchEvent(new Event("change"));
