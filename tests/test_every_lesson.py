@@ -8,7 +8,7 @@ import nbformat
 import pytest
 
 from tests.notebooks import LESSONS, run_lesson
-from tests.sweep import sweep
+from tests.sweep import settings_of, sweep
 
 pytestmark = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -74,3 +74,15 @@ def test_the_prose_before_the_packages_code_quotes_only_what_is_on_the_page(path
     last_parts = [text.rpartition("\n#")[2] for text in before_source]
     quoted = [quote for text in last_parts for quote in re.findall(r"`(.+?)`", text)]
     assert [quote for quote in quoted if quote not in page] == []
+
+
+def test_a_labs_first_slider_changes_the_picture_that_it_opens_with(path):
+    """Even before a run has begun, or the lab would seem to be broken."""
+    idle = []
+    for lab in run_lesson(path).labs:
+        for name in [n for n, c in lab.controls.items() if c.has_trait("readout")][:1]:
+            ends = settings_of(lab, lab.controls[name])
+            if len({lab.set(**{name: end}) or lab.frame.image for end in ends}) == 1:
+                idle.append(f"{lab.name}: {name}")
+            lab.reset()
+    assert idle == []

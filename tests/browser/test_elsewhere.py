@@ -86,7 +86,7 @@ def test_notebook_7(browser, tmp_path):
         lab.locator("[data-name='centroid 0']").drag_to(
             lab.locator("[data-takes=click]"), force=True
         )
-        expect(lab.locator(".mlcourse-readout")).to_contain_text("every point joins")
+        expect(lab.locator(".mlcourse-readout")).to_contain_text("every example joins")
         with jupyter.changing_picture(lab):
             for key in ["Space", "Shift+ArrowUp"]:
                 lab.get_by_role("application").press(key)

@@ -132,8 +132,9 @@ def test_running_a_cell_again_stops_its_lab_but_not_a_copy_in_another_cell(jupyt
 
 
 @pytest.mark.parametrize("theme", ["JupyterLab Light", "JupyterLab Dark"])
-def test_text_contrasts_with_the_theme(jupyterlab, theme):
-    with jupyterlab.open([IMPORTS + LINE]) as page:
+def test_text_contrasts_with_the_theme(browser, theme):
+    # On a server of its own, because JupyterLab remembers the theme.
+    with jupyter.jupyterlab(browser) as server, server.open([IMPORTS + LINE]) as page:
         command(page, "apputils:change-theme", theme=theme)
         expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
         (lab,) = each_output(page)
