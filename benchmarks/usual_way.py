@@ -54,7 +54,7 @@ def with_interact(lab, drawing=None, stock=True):
     controls = {"value": type(original)(**{t: getattr(original, t) for t in traits})}
     line, settings = lab.timeline, {n: control.value for n, control in lab.controls.items()}
     if line is not None:
-        line._frame_seconds = 0  # play as fast as it can, not at the pace for watching
+        line._frame_seconds = 1 / 60  # as fast as the screen, not at the pace for watching
         controls["step"] = widgets.Play(line.value, max=line.steps, interval=16, repeat=True)
 
     @functools.cache

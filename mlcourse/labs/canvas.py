@@ -93,7 +93,7 @@ class Canvas:
         self._arrange(move_cells=True)
 
     def _arrange(self, move_cells: bool) -> None:
-        (width, height), dpi, rows, dark = self.plan
+        (width, height), dpi, rows, dark, _ = self.plan
         self.figure.set_dpi(dpi)
         self.figure.set_size_inches(width / dpi, height / dpi)
         self._renderer = (NightRenderer if dark else RendererAgg)(width, height, dpi)

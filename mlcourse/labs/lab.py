@@ -199,7 +199,7 @@ class Lab:
             self.canvas.image,
             number=self.frames_drawn,
             next_in=next_in,
-            size=[round(100 * inches, 2) for inches in self.canvas.figure.get_size_inches()],
+            size=list(self.canvas.plan.size),
             room=vars(self._room),
             preset=None if preset is None else list(self.presets).index(preset),
             **self.hand.targets,

@@ -21,6 +21,7 @@ class Room:
     height: float | None = None
     density: float = 1  # of the screen
     dark: bool = False
+    hurried: bool = False  # a run is playing quickly
 
 
 class Plan(NamedTuple):
@@ -28,6 +29,7 @@ class Plan(NamedTuple):
     dpi: int
     rows: list[list[Box]]
     dark: bool
+    size: tuple[float, float]  # in units
 
 
 def plan_for(room: Room, widths: Sequence[float], height: float) -> Plan:
@@ -41,11 +43,12 @@ def plan_for(room: Room, widths: Sequence[float], height: float) -> Plan:
     if room.height is not None:  # the panels may be a little lower or taller than designed
         fitted = min(max(room.height, 0.85 * tall * SMALLEST / zoom), 1.4 * tall)
         zoom, tall = zoom * min(fitted / (0.85 * tall), 1), fitted
-    # Pixels take time, so a large picture has only those that the screen can show.
+    # Pixels take time, so a large or hurried picture has only those that the screen can show.
     spare = min(max(min(room.density, 2), FINE), FINE * WIDTH / room.width)
-    fineness = max(min(room.density, FINE), spare)
+    fineness = max(min(room.density, FINE), min(spare, 1) if room.hurried else spare)
     pixels = round(room.width * fineness), round(tall * fineness)
-    return Plan(pixels, round(100 * zoom * fineness), boxes_of(rows), room.dark)
+    size = round(room.width / zoom, 2), round(tall / zoom, 2)
+    return Plan(pixels, round(100 * zoom * fineness), boxes_of(rows), room.dark, size)
 
 
 def wrapped(widths: Sequence[float], room: float) -> list[list[float]]:

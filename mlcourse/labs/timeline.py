@@ -14,6 +14,7 @@ from ..errors import InputError
 from .controls import button
 
 FRAMES_PER_SECOND = 60  # beyond this, playing covers several steps in each frame
+SCRUBBER_SECONDS = 0.06  # each move lays the page out again, so in quick play it skips some
 TIPS = {"Play": "Play from here or, at the end, from the start", "Pause": "Stop here"}
 
 
@@ -87,6 +88,9 @@ class Timeline(widgets.HBox):
         return 0 if behind else self._frame_seconds if self.playing else None
 
     def show_position(self) -> None:
+        frames = (self._position - self._shown) / self._stride
+        if self.playing and 0 < frames * self._frame_seconds < SCRUBBER_SECONDS:
+            return
         self._shown = self._position
         # A run of one state leaves nothing to scrub, and a slider cannot have no length.
         scrubber, length = self._scrubber, max(self._last, 1)

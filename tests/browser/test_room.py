@@ -88,6 +88,23 @@ def test_the_picture_follows_the_theme_and_the_preset_is_lit(page):
     assert lab.locator("button:not([title]), button[title='']").count() == 0
 
 
+def test_a_quick_run_has_the_screens_own_pixels_and_rests_with_more(page):
+    (lab,) = each_output(page)
+    lab.get_by_role("button", name="Reset").click()
+    settled(page)
+    picture = lab.locator("img")
+    at_rest, width, height = picture.evaluate(PIXELS)
+    assert at_rest > 1.4 * width
+    lab.get_by_role("button", name="Play").click()
+    expect(picture).to_have_js_property("naturalWidth", width)
+    assert picture.evaluate("img => img.clientHeight") == height
+    lab.get_by_role("button", name="Pause").click()
+    expect(picture).to_have_js_property("naturalWidth", at_rest)
+    settled(page)
+    epoch = lab.locator(".mlcourse-timeline .widget-readout").inner_text()
+    expect(lab.locator(".mlcourse-readout")).to_contain_text(f"Epoch {epoch}.")
+
+
 def test_over_wifi_a_drag_is_in_drafts_and_ends_sharp_on_its_last_value(jupyterlab):
     with wifi_to(jupyterlab.url) as url:
         far = jupyter.JupyterLab(jupyterlab.browser, jupyterlab.folder, url, jupyterlab.token)
