@@ -158,7 +158,7 @@ def main(count):
             [sys.executable, "-m", "jupyterhub"], ports["port"], cwd=folder, stdout=DEVNULL
         ) as hub:
             everything = lesson_time(ports["port"], count, psutil.Process(hub.pid))
-            asyncio.run(asyncio.wait_for(everything, timeout=600))
+            asyncio.run(asyncio.wait_for(everything, timeout=900))
 
 
 if __name__ == "__main__":

@@ -46,8 +46,8 @@ def add_mlcourse(c):
     amend("environment", lambda yours: {**threads, **yours}, {})
 
     # A whole room logs in within the same minute.
-    c.Spawner.setdefault("http_timeout", 180)
-    c.Spawner.setdefault("start_timeout", 180)
+    c.Spawner.setdefault("http_timeout", 300)
+    c.Spawner.setdefault("start_timeout", 300)
 
 
 # Every hub provides `c`. Zero to JupyterHub has a `get_config` that means something else.

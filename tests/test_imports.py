@@ -48,3 +48,15 @@ import matplotlib.pyplot as plt
 print(plt.get_fignums())
 """
     assert printed_by(program) == ["A lab cannot show what pyplot draws.", "[]"]
+
+
+def test_a_hubs_login_does_not_load_nbformat_for_lessons_that_are_current(tmp_path):
+    program = f"""
+import sys
+from mlcourse.cli import main
+main(["start", "--copy-only", {str(tmp_path)!r}])
+main(["update", {str(tmp_path)!r}])
+print("nbformat" in sys.modules)
+"""
+    *_, news, is_loaded = printed_by(program)
+    assert (news.startswith("No lesson"), is_loaded) == (True, "False")

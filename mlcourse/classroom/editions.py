@@ -7,10 +7,11 @@ scripts/refresh.py adds to it, and marks the lesson with the name of its edition
 import hashlib
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from nbformat import NotebookNode
+lazy from nbformat import NotebookNode
 
 from . import lessons
 
@@ -106,6 +107,20 @@ def known() -> list[Edition]:
             cells = [Trace(*record["cells"][int(i)].split()) for i in positions.split()]
             editions.append(Edition(lesson, name, cells))
     return editions
+
+
+def is_current(path: Path) -> bool:
+    """Whether it has the name and the mark of an installed lesson.
+
+    A hub asks at every login, so this does without nbformat, which takes a second to import.
+    """
+    namesakes = [lesson for lesson in lessons.installed() if lesson.name == path.name]
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        own, installed = (
+            json.loads(p.read_bytes())["metadata"][MARK] for p in [path, *namesakes]
+        )
+        return bool(own == installed)
+    return False
 
 
 def is_from_the_future(notebook: NotebookNode) -> bool:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import nbformat
+lazy import nbformat
 
 from ..errors import InputError
 

@@ -5,12 +5,12 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, filterfalse
 from pathlib import Path
 from textwrap import indent
 
-import nbformat
 from jupyter_core.paths import jupyter_runtime_dir
+lazy import nbformat
 lazy from jupyter_server.serverapp import list_running_servers
 
 from ..errors import InputError
@@ -24,7 +24,7 @@ def notebooks_in(folder: Path) -> list[Path]:
 
 
 def outdated(folder: Path) -> Iterator[Path]:
-    for path in notebooks_in(folder):
+    for path in filterfalse(editions.is_current, notebooks_in(folder)):
         with suppress(InputError):
             edition = editions.origin(lessons.read(path), path.name)
             if edition and edition.is_outdated:
@@ -33,6 +33,8 @@ def outdated(folder: Path) -> Iterator[Path]:
 
 def update(path: Path) -> list[str]:
     """Returns what to tell the student, which is nothing if there was nothing to do."""
+    if editions.is_current(path):
+        return []
     before = path.read_bytes()
     mine = lessons.read(path)
     if editions.is_from_the_future(mine):
