@@ -48,7 +48,7 @@ class Edition(NamedTuple):
 
     @property
     def is_outdated(self) -> bool:
-        return self.name != str(lessons.read(self.lesson).metadata.get(MARK))
+        return self.name != mark_of(self.lesson)
 
     def shared_with(self, cells: list[Trace]) -> float:
         """How many of its cells are among these. One that was edited counts as half."""
@@ -109,18 +109,18 @@ def known() -> list[Edition]:
     return editions
 
 
-def is_current(path: Path) -> bool:
-    """Whether it has the name and the mark of an installed lesson.
-
-    A hub asks at every login, so this does without nbformat, which takes a second to import.
-    """
-    namesakes = [lesson for lesson in lessons.installed() if lesson.name == path.name]
+def mark_of(path: Path) -> object:
+    """Without nbformat, which takes a second to import: a hub asks at every login."""
     with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        own, installed = (
-            json.loads(p.read_bytes())["metadata"][MARK] for p in [path, *namesakes]
-        )
-        return bool(own == installed)
-    return False
+        return json.loads(path.read_bytes())["metadata"][MARK]
+    return None
+
+
+def is_current(path: Path) -> bool:
+    """Whether it has the name and the mark of an installed lesson."""
+    marks = [mark_of(lesson) for lesson in lessons.installed() if lesson.name == path.name]
+    mark = mark_of(path)
+    return mark is not None and mark in marks
 
 
 def is_from_the_future(notebook: NotebookNode) -> bool:
